@@ -1,0 +1,31 @@
+//! A device that runs one app: what it shows, what can be done to it, and how the app fails.
+//!
+//! Invariant: knows nothing of reports or of the search.
+
+mod failure;
+mod input;
+mod screen;
+
+pub use failure::{Crash, Failure, Thrown};
+pub use input::{Input, Key, Orientation, Setting};
+use reprose_support::Result;
+pub use screen::{Bounds, Container, Foreground, Point, Role, Screen, Widget, Window, WindowKind};
+
+/// Finding widgets, waiting for them and retrying belong above this trait.
+pub trait Device {
+    /// Installs the app afresh, with every setting at its default, and launches it.
+    /// This is the first call, and the only one that is allowed after a [`Failure`].
+    fn reset(&mut self) -> Result<Observation>;
+
+    /// Sends the input, and waits until the app is idle.
+    fn perform(&mut self, input: &Input) -> Result<Observation>;
+
+    /// The screen as PNG, in the pixels of [`Bounds`], or `None` where the device cannot draw.
+    fn screenshot(&mut self) -> Result<Option<Vec<u8>>>;
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Observation {
+    pub screen: Screen,
+    pub failure: Option<Failure>,
+}

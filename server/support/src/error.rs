@@ -1,0 +1,47 @@
+use std::{io, path::Path};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Each message names the cause and the cure. The variant decides the exit status.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    /// The arguments or the files that the user gave are wrong.
+    #[error("{0}")]
+    BadInput(String),
+    /// The machine lacks something: a JDK, a download, room on the disk.
+    #[error("{0}")]
+    Missing(String),
+    /// The work started, but could not go on.
+    #[error("{0}")]
+    Failed(String),
+    #[error("cancelled")]
+    Cancelled,
+}
+
+/// Names the file in an I/O error, and says whose fault it is.
+pub trait IoContext<T> {
+    /// For a path that the user gave.
+    fn user_path(self, doing: &str, path: &Path) -> Result<T>;
+    /// For a path of our own, in the cache or a scratch folder.
+    fn own_path(self, doing: &str, path: &Path) -> Result<T>;
+}
+
+impl<T> IoContext<T> for io::Result<T> {
+    fn user_path(self, doing: &str, path: &Path) -> Result<T> {
+        self.map_err(|error| {
+            Error::BadInput(format!(
+                "cannot {doing} {}: {error}. Check the path and its permissions.",
+                path.display()
+            ))
+        })
+    }
+
+    fn own_path(self, doing: &str, path: &Path) -> Result<T> {
+        self.map_err(|error| {
+            Error::Missing(format!(
+                "cannot {doing} {}: {error}. Make room there, or set REPROSE_CACHE to a writable folder.",
+                path.display()
+            ))
+        })
+    }
+}
