@@ -2,14 +2,23 @@
 //!
 //! Invariant: knows nothing of reports or of the search.
 
+mod aim;
+mod event;
 mod failure;
 mod input;
+mod player;
 mod screen;
+mod selector;
+mod trace;
 
+pub use event::{Check, Event, Gesture, Side, Touch};
 pub use failure::{Crash, Failure, Thrown};
 pub use input::{Input, Key, Orientation, Setting};
+pub use player::{End, Played, Player, Replay, WELL_SHOWN_PERCENT};
 use reprose_support::Result;
 pub use screen::{Bounds, Container, Foreground, Point, Role, Screen, Widget, Window, WindowKind};
+pub use selector::Selector;
+pub use trace::{Trace, TraceError, TraceLine};
 
 /// Finding widgets, waiting for them and retrying belong above this trait.
 pub trait Device {
