@@ -1,7 +1,99 @@
 //! Reads a bug report: its steps, what went wrong, and any pasted stack trace.
 //!
+//! The text goes through `markup`, `blocks` and `outline` to sentences. `steps` chooses among them,
+//! `sentence` reads each by way of `tokens`, `clauses`, `reading` and `commands`, and `sequence`
+//! joins the results.
+//!
 //! Invariant: knows nothing of apps or devices. An app's labels are only a list of phrases.
 
+mod blocks;
+mod clauses;
+mod commands;
+mod device_steps;
+mod display;
+mod expectations;
+mod headings;
+mod lexicon;
+mod log_lines;
+mod markup;
 mod model;
+mod outline;
+mod phrase;
+mod reading;
+mod repeats;
+mod sentence;
+mod sequence;
+mod steps;
+mod symptom;
+mod text;
+mod tokens;
+mod touching;
+mod trace;
+mod typing;
+mod values;
+mod versions;
+
+use std::ops::Range;
 
 pub use model::*;
+
+use crate::{outline::Outline, steps::Source, text::LineIndex, tokens::Labels};
+
+/// Text beyond this many bytes is not read.
+pub const LONGEST_REPORT: usize = 16 << 20;
+
+/// Reads a report. `labels` are the app's: they keep "Save and exit" in one piece, make a target
+/// `exact`, and let a bare name count as a step.
+pub fn parse(text: &str, labels: &[String]) -> Report {
+    read(text, labels, |outline, labels| steps::find(outline, labels).0)
+}
+
+/// Like [`parse`], but takes the steps only from these bytes of the text.
+pub fn parse_selection(text: &str, selection: Range<usize>, labels: &[String]) -> Report {
+    read(text, labels, |outline, labels| steps::find_within(outline, &selection, labels))
+}
+
+/// False for a README or other prose with nothing to reproduce.
+pub fn is_report(text: &str) -> bool {
+    let text = bounded(text);
+    let outline = Outline::new(text);
+    let (steps, source) = steps::find(&outline, &Labels::default());
+    if source == Source::Section && outline.manual_headings < 2 {
+        return true;
+    }
+    // A report says early what is wrong; a manual or an essay mentions a crash in passing.
+    let opening =
+        || outline.sentences.iter().take(steps.len() + 8).map(|sentence| sentence.text.as_str());
+    let compares =
+        outline.sentences.iter().any(|sentence| sentence.section == headings::Section::Expected);
+    let fails = compares
+        || opening().any(|text| symptom::tells_of_crash(text) || symptom::tells_of_hang(text))
+        || outline.title.as_deref().is_some_and(symptom::complains);
+    let has_frames = || {
+        trace::read(text)
+            .is_some_and(|trace| trace.chain.iter().any(|exception| !exception.frames.is_empty()))
+    };
+    outline.manual_headings == 0 && (fails && !steps.is_empty() || has_frames())
+}
+
+fn read(text: &str, labels: &[String], find: impl Fn(&Outline, &Labels) -> Vec<Step>) -> Report {
+    let text = bounded(text);
+    let (outline, labels, lines) = (Outline::new(text), Labels::new(labels), LineIndex::new(text));
+    let mut steps = find(&outline, &labels);
+    for step in &mut steps {
+        step.line = lines.line(step.span.start);
+    }
+    let trace = trace::read(text);
+    Report {
+        steps,
+        symptom: symptom::read(&outline, trace.as_ref(), &labels, &lines),
+        trace,
+        api_levels: versions::api_levels(&outline.prose, text),
+        title: outline.title,
+    }
+}
+
+fn bounded(text: &str) -> &str {
+    let end = (0..=LONGEST_REPORT.min(text.len())).rev().find(|&end| text.is_char_boundary(end));
+    &text[..end.unwrap_or(0)]
+}
