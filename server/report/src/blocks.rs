@@ -139,7 +139,11 @@ fn continues(last: &Block, next: &Block, last_width: usize, indented: bool) -> b
     let last_word = before.rsplit(' ').next().unwrap_or_default();
     let is_open = among(last_word, "the a an to and or of with from my i I when then into -> >");
     let is_lower = after.starts_with(|first: char| !first.is_uppercase());
+    let is_example = pattern!(r"^(?:say|e\.g|for example)\b").is_match(after);
     is_open
         || before.ends_with(',')
-        || is_lower && (indented || last_width >= 55) && !lexicon::starts_with_gesture(after)
+        || is_lower
+            && (indented || last_width >= 55)
+            && !is_example
+            && !lexicon::starts_with_gesture(after)
 }

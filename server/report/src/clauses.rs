@@ -4,6 +4,7 @@ use crate::{
     lexicon::{
         AUXILIARIES, Class, DETERMINERS, FAILURES, FILLERS, Form, OUTCOMES, PERSONS, PREPOSITIONS,
     },
+    phrase::EXAMPLES,
     tokens::{Kind, Token, Tokens},
 };
 
@@ -48,14 +49,15 @@ pub(crate) fn split<'a>(tokens: &'a [Token<'a>]) -> Vec<Clause<'a>> {
         } else if tokens[index].label > 1 {
             None
         } else {
-            boundary(current, &tokens[index..])
+            boundary(current, &tokens[index..], link)
         };
         let Some((next, width)) = cut else {
             index = (index + tokens[index].label.max(1)).min(tokens.len());
             continue;
         };
         let is_blank = current.iter().all(|token| token.kind == Kind::Mark || token.is(FILLERS))
-            && !(current.has("next second") && (link == Link::Arrow || next == Link::Arrow));
+            && !(current.has("next")
+                && (link == Link::Arrow || next == Link::Arrow || current.len() == tokens.len()));
         if !is_blank {
             let in_path = link == Link::Arrow || next == Link::Arrow;
             clauses.push(Clause { tokens: current, link, leads, in_path });
@@ -72,9 +74,13 @@ pub(crate) fn split<'a>(tokens: &'a [Token<'a>]) -> Vec<Clause<'a>> {
 }
 
 /// The link that starts at the head of `rest`, and the number of tokens that it takes.
-fn boundary(current: &[Token], rest: &[Token]) -> Option<(Link, usize)> {
+fn boundary(current: &[Token], rest: &[Token], opened_by: Link) -> Option<(Link, usize)> {
     let (token, after) = (&rest[0], &rest[1..]);
     let previous = |words: &str| current.last().is_some_and(|last| last.is(words));
+    let has_failed = previous(FAILURES)
+        || previous("error npe anr close closes freeze hang")
+            && current.iter().find_map(Token::verb).is_none_or(|verb| !verb.is_gesture())
+        || current.last().is_some_and(|last| last.word.ends_with("exception"));
     let previous_verb = current.last().and_then(Token::verb);
     let gerund_follows = after.first().is_some_and(|next| {
         next.verb().is_some_and(|verb| verb.form == Form::Gerund)
@@ -87,6 +93,11 @@ fn boundary(current: &[Token], rest: &[Token]) -> Option<(Link, usize)> {
         "-" | ":" if starts_clause(current, after) => Link::Then,
         "-" if !current.is_empty() && !after.is_empty() => Link::Dash,
         "," if starts_clause(current, after) || is_place(current) => Link::Then,
+        "," if continues_path(current, after, opened_by == Link::Arrow) => Link::Arrow,
+        // A common slip for "and then".
+        "and" if after.at(0, "the") && after.at(2, DETERMINERS) && after[1].verb().is_some() => {
+            return Some((Link::Then, 2));
+        }
         "and" | "&" if starts_clause(current, after) => Link::And,
         "or" if starts_with_verb(current, after) && current.iter().any(|t| t.verb().is_some()) => {
             let names_button = current.len() > 1 && after.len() == 1 || after.at(1, "button");
@@ -104,14 +115,29 @@ fn boundary(current: &[Token], rest: &[Token]) -> Option<(Link, usize)> {
         "on" if gerund_follows && previous_verb.is_none_or(|verb| !verb.is_gesture()) => {
             Link::Condition
         }
-        "on" | "at" if previous(FAILURES) || previous("exception error npe anr close closes") => {
-            Link::Condition
+        "on" | "at" if has_failed => Link::Condition,
+        "in" if has_failed => return Some((Link::Condition, 0)),
+        "with" | "for" if has_failed && !after.has("\" message") => Link::Condition,
+        "caused" | "due" | "because" if has_failed && after.at(0, "by to of") => {
+            return Some((Link::Condition, 2));
+        }
+        "get" | "got" if after.at(0, "a an") && current.len() > 2 && !previous(PERSONS) => {
+            Link::Remark
+        }
+        "without"
+            if after.at(0, "entering typing filling inputting specifying providing")
+                && !current.is_empty() =>
+        {
+            return Some((Link::Condition, 0));
         }
         "while" | "whilst" | "during" if !previous("a") => Link::During,
         "with" if states_condition(after) => Link::During,
         "before" => Link::Before,
         "by" | "via" | "through" if gerund_follows => Link::Means,
-        "without" if gerund_follows && !after.at(0, "entering typing filling giving") => {
+        "without"
+            if gerund_follows
+                && !after.at(0, "entering typing filling inputting specifying providing") =>
+        {
             Link::Remark
         }
         "which" | "because" | "since" | "unless" | "until" | "till" | "where" | "wherever"
@@ -127,6 +153,20 @@ fn boundary(current: &[Token], rest: &[Token]) -> Option<(Link, usize)> {
         _ => return None,
     };
     Some((link, 1))
+}
+
+/// "open the app, menu, preferences".
+fn continues_path(current: &[Token], rest: &[Token], in_path: bool) -> bool {
+    let length = rest.iter().take_while(|token| !token.is(", . and then")).count();
+    let verb = current.iter().find_map(Token::verb);
+    let leads_on =
+        verb.map_or(current.len() <= 2, |verb| verb.class == Class::Open || verb.is_gesture());
+    leads_on
+        && (1..=3).contains(&length)
+        && !current.has(EXAMPLES)
+        && !rest[..length].has(EXAMPLES)
+        && !rest[..length].has("or etc please hi hello")
+        && (verb.is_some() || in_path || rest.at(length, ","))
 }
 
 fn is_place(tokens: &[Token]) -> bool {

@@ -18,7 +18,7 @@ pub(crate) fn steps(verb: Verb, object: &[Token], context: &Context) -> Vec<Draf
         && object
             .iter()
             .any(|token| token.is_quote() && !among(&token.raw.to_lowercase(), "back enter"))
-        && !object.has("key app application")
+        && !object.has("key app application card sdcard storage")
         && !clause.ends_with(" app")
         || verb.class == Class::Choose && !object.has("back")
         || verb.lemma == "go" && object.last().is_some_and(|last| last.raw == "Home");
@@ -66,6 +66,9 @@ pub(crate) fn steps(verb: Verb, object: &[Token], context: &Context) -> Vec<Draf
             drafts.retain(|draft| !is_start(&draft.step));
             drafts
         }
+        Class::Type if object.last().is_some_and(|last| last.is("form")) => {
+            goal(verb, object.skipping("in out"), labels)
+        }
         Class::Type => entering(verb, object, labels),
         Class::Set => setting(verb, object, labels),
         Class::Toggle(_) if verb.lemma == "check" && object.at(0, "that if for out") => Vec::new(),
@@ -85,7 +88,7 @@ pub(crate) fn steps(verb: Verb, object: &[Token], context: &Context) -> Vec<Draf
             }
             _ => touching::toggles(turn_on, object, labels),
         },
-        Class::Swipe if object.has("drawer sidebar") => tap(object.skipping("open out")),
+        Class::Swipe if let Some(at) = object.seek("drawer sidebar") => tap(&object[at..=at]),
         Class::Scroll | Class::Swipe | Class::Drag | Class::Pinch => {
             touching::gesture(verb.class, verb.lemma, object, labels)
         }
@@ -121,10 +124,11 @@ fn entering(verb: Verb, object: &[Token], labels: &Labels) -> Vec<Draft> {
     ) && !head.has(typing::TYPED);
     let is_text = object.has(typing::TYPED)
         || !values::read(object).is_empty()
-        || object.has("something anything");
+        || object.has("something anything numbers");
     match verb.lemma {
         "enter" if is_place => touching::touches(Action::Tap, object, labels),
         "insert" | "put" | "provide" | "specify" if !is_text => goal(verb, object, labels),
+        "type" | "write" if let Some(drafts) = typing::bare_value(object) => drafts,
         "paste" if object.is_empty() => goal(verb, object, labels),
         _ => typing::entries(object, labels),
     }
@@ -177,6 +181,12 @@ fn achieving(verb: Verb, object: &[Token], context: &Context) -> Vec<Draft> {
             };
             vec![step.into()]
         }
+        "add"
+            if object.last().is_some_and(|last| last.is("field fields box"))
+                && object.has("in into to") =>
+        {
+            typing::entries(object, labels)
+        }
         "give" if object.has(typing::TYPED) => typing::entries(object.skipping("it them"), labels),
         "search" if !object.is_empty() && !object.at(0, "in on") => {
             let words = object.skipping("for");
@@ -215,6 +225,10 @@ pub(crate) fn goal(verb: Verb, object: &[Token], labels: &Labels) -> Vec<Draft> 
     let naming = words.seek(NAMING).or_else(|| words.seek("with without containing"));
     if let Some(index) = naming {
         let mut found = values::read(&words[index..]);
+        // "with no entries" is about the app's data, and not about a field.
+        if !words[index..].has(typing::TYPED) && words[index..].has("no without") {
+            found.clear();
+        }
         if found.is_empty() && words.at(index, NAMING) {
             found.extend(words.get(index + 1).map(|token| values::literal(token.raw)));
         }
@@ -234,7 +248,14 @@ pub(crate) fn goal(verb: Verb, object: &[Token], labels: &Labels) -> Vec<Draft> 
     let last_word =
         phrase.head.last().filter(|_| phrase.widget.is_some()).map(|last| last.word.clone());
     let thing = phrase.name.clone().or(last_word);
-    let target = thing.as_ref().map_or(name.clone(), |thing| format!("{name} {thing}"));
+    // The button for `delete the note "Milk"` says "Delete note".
+    let kind = phrase
+        .head
+        .skipping(DETERMINERS)
+        .split_last()
+        .filter(|(last, rest)| last.is_quote() && !rest.is_empty());
+    let noun = kind.map(|(_, rest)| rest.written()).or(thing.clone());
+    let target = noun.map_or(name.clone(), |noun| format!("{name} {noun}"));
     let mut drafts = touching::places(&phrase, labels);
     let step = Step {
         exact: labels.contains(&target),

@@ -14,7 +14,8 @@ const ON_DEVICE: &str = "(?: (?:on|of|in|from|to|at|until) .*)?$";
 
 /// `clause` is the verb's lemma, then the plain words, with the app's name written "app".
 pub(crate) fn read(clause: &str) -> Option<Vec<Step>> {
-    let restarts = pattern!("^(?:restart|relaunch|reboot) (?:", APP, "|phone|device)$|^restart$");
+    let restarts =
+        pattern!("^(?:restart|relaunch|reboot) (?:", APP, "|phone|device)$|^restart(?: it)?$");
     if restarts.is_match(clause) {
         return Some(vec![system(SystemStep::Kill), action(Action::Launch)]);
     }
@@ -81,7 +82,7 @@ fn lifecycle(clause: &str) -> Option<Step> {
         r"(?: up| back)?(?: \S+){0,3}? ",
         APP,
         r"(?: (?:up|for|from|on|in|with|after|back|to|via|first|normally|as)\b.*)?$",
-        r"|^(?:launch|relaunch|start ?up)$",
+        r"|^(?:launch|relaunch|start ?up)(?: it)?$",
     );
     let leaves = pattern!(
         r"^(?:minimi[sz]e|background|leave|hide|pause|switch(?: away| out)?(?: from| of)?) ",
@@ -128,7 +129,8 @@ fn key(clause: &str) -> Option<Step> {
         "?",
         ON_DEVICE,
         r"|^(?:go|navigate|move|step|head|get|come|switch|swipe) back\b|^back(?: out.*| button| key| to .*)?$|^return(?: back)?(?: to .*)?$",
-        r"|^(?:leave|exit|close) (?:current )?(?:screen|activity|page|view)$|^(?:close|hide|dismiss) (?:soft )?keyboard",
+        r"|^(?:leave|exit|close|dismiss)(?: \w+){0,3} (?:screen|activity|page|view|dialog|popup|menu|settings|preferences)$",
+        r"|^(?:tap|click|touch|press) (?:\w+ )?outside\b|^(?:close|hide|dismiss) (?:soft )?keyboard",
     );
     let enter = pattern!(
         "^",

@@ -60,7 +60,14 @@ pub(crate) fn read(outline: &Outline, labels: &Labels, lines: &LineIndex) -> Vec
 
 /// Without a "when ..." at either end.
 fn main_clause<'a>(tokens: &'a [Token<'a>]) -> &'a [Token<'a>] {
-    &tokens[..tokens.seek("when after if because once while").unwrap_or(tokens.len())]
+    match tokens.seek("when after if because once while") {
+        Some(0) => {
+            let verb = tokens.iter().position(is_verb).unwrap_or(0);
+            let subject = tokens[..verb].iter().rposition(|token| token.is("the it"));
+            subject.map_or(&[], |start| &tokens[start..])
+        }
+        end => &tokens[..end.unwrap_or(tokens.len())],
+    }
 }
 
 /// What is wanted, with what was seen beside it; or else the opposite of what was seen.
@@ -121,13 +128,6 @@ fn opposite(seen: Expectation) -> Expectation {
 
 fn claim(tokens: &[Token], labels: &Labels) -> Option<Claim> {
     let tokens = tokens.skipping("i expected expect that to and then now instead");
-    let is_verb = |token: &Token| {
-        token.label < 2
-            && (token.is(AUXILIARIES)
-                || token.is(OUTCOMES)
-                || token.is(SAYING)
-                || token.is("must still to see saw checked unchecked"))
-    };
     let verb = tokens.iter().position(is_verb).unwrap_or(0);
     let (before, after) = tokens.split_at(verb);
     let subject = Phrase::read(before, labels);
@@ -187,4 +187,9 @@ fn claim(tokens: &[Token], labels: &Labels) -> Option<Claim> {
         None if appears || vanishes => about(presence),
         _ => None,
     }
+}
+
+fn is_verb(token: &Token) -> bool {
+    let lists = [AUXILIARIES, OUTCOMES, SAYING, "must still to see saw checked unchecked"];
+    token.label < 2 && lists.iter().any(|words| token.is(words))
 }

@@ -71,7 +71,7 @@ fn other_section(head: &str, is_key: bool) -> Option<Section> {
     let aside = pattern!(
         r"^(?:(?:\w+ )?(?:environment|screenshots?|logs?|logcat|stack ?traces?|workarounds?|solution|fix|analysis|cause)",
         r"|(?:additional|other|general|device|system|debug) (?:context|info\w*|details|notes)|smartphone",
-        r"|what version.*|please provide any additional.*|recording of the bug|versions|checklist)$",
+        r"|what version.*|would you like.*|please provide any additional.*|recording of the bug|versions|checklist)$",
     );
     let version = pattern!(r"^(?:(?:\w+ ){0,2}version|devices?|os|phone|operating system)$");
     if expected.is_match(head) {

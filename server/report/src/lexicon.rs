@@ -85,8 +85,8 @@ const VERBS: &[(Class, &str)] = &[
         Class::Idle,
         "see observe notice note look watch get expect think guess believe suspect know find hope
          install reinstall uninstall upgrade downgrade build compile checkout test reproduce fix
-         debug investigate wonder suggest understand enjoy love like thank experience encounter
-         report mean consider remember realize assume hear feel say",
+         debug investigate wonder suggest understand enjoy love thank experience encounter
+         report mean consider remember realize assume hear feel prompt",
     ),
 ];
 
@@ -158,7 +158,7 @@ pub(crate) const FILLERS: &str = "now then just simply please first firstly next
     subsequently eventually randomly repeatedly maybe second secondly third";
 
 pub(crate) const AUXILIARIES: &str = "is are was were isn't aren't wasn't has hasn't will won't
-    would should shouldn't does doesn't doesnt didn't can't cannot gets got it's there's";
+    would should shouldn't does doesn't doesnt didn't can't cannot gets got it's there's they're that's";
 
 /// What an app does when it fails.
 pub(crate) const FAILURES: &str = "crash crashes crashed crashing crashs chrashes fc fcs fc's

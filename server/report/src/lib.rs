@@ -12,13 +12,16 @@ mod commands;
 mod device_steps;
 mod display;
 mod expectations;
+mod framing;
 mod headings;
+mod indirect;
 mod lexicon;
 mod log_lines;
 mod markup;
 mod model;
 mod outline;
 mod phrase;
+mod prose;
 mod reading;
 mod repeats;
 mod sentence;
@@ -68,7 +71,9 @@ pub fn is_report(text: &str) -> bool {
         outline.sentences.iter().any(|sentence| sentence.section == headings::Section::Expected);
     let fails = compares
         || opening().any(|text| symptom::tells_of_crash(text) || symptom::tells_of_hang(text))
-        || outline.title.as_deref().is_some_and(symptom::complains);
+        || outline.title.as_deref().is_some_and(symptom::complains)
+        || outline.sentences.len() <= steps.len() + 8
+            && !expectations::read(&outline, &Labels::default(), &LineIndex::new(text)).is_empty();
     let has_frames = || {
         trace::read(text)
             .is_some_and(|trace| trace.chain.iter().any(|exception| !exception.frames.is_empty()))

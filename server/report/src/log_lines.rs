@@ -18,7 +18,7 @@ pub(crate) struct LogLine {
 pub(crate) fn log_lines(source: &str) -> Vec<LogLine> {
     let prefix = pattern!(
         r"^[ \t>|`*/#!-]*(?:[\d\[][\d :./,+\[\]-]{4,}(?:[\w.:?]+ +)?)?",
-        r"(?:(?P<level>[VDIWEFA]|ERROR|WARN|INFO|DEBUG)(?:/[^:(﹕]{1,60}(?:\( *\d+\))? ?[:﹕]| +[\w.$/-]{1,60} *:|\( *\d+(?:: *\d+)?\))",
+        r"(?:(?:[\w.$-]+ +){0,2}(?P<column>[VDIWEF])  |(?P<level>[VDIWEFA]|ERROR|WARN|INFO|DEBUG)(?:/[^:(﹕]{1,60}(?:\( *\d+\))? ?[:﹕]| +[\w.$/-]{1,60} *:|\( *\d+(?:: *\d+)?\))",
         r"|(?:[\w.]+ +)?(?:AndroidRuntime|System\.err) *(?:\( *\d+\))?:?)?[ \t`*]*",
     );
     let breaks =
@@ -30,7 +30,7 @@ pub(crate) fn log_lines(source: &str) -> Vec<LogLine> {
         let Some(found) = prefix.captures(line) else { continue };
         let (head, text) = line.split_at(found.get_match().end());
         let text = text.trim_end_matches([' ', '\t', '`']);
-        let level = found.name("level").map(|level| &level.as_str()[..1]);
+        let level = found.name("level").or(found.name("column")).map(|level| &level.as_str()[..1]);
         let severity = if head.contains("AndroidRuntime") || head.contains("ACRA") {
             Severity::Fatal
         } else if head.contains("System.err") || matches!(level, Some("V" | "D" | "I" | "W")) {

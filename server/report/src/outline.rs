@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::{
     blocks::{self, Block, Kind},
     headings::{self, Section},
-    markup,
+    lexicon, markup, symptom,
     text::{Text, among, pattern},
 };
 
@@ -45,11 +45,24 @@ impl Outline {
             lists: 0,
             paragraph: 0,
         };
-        for (index, block) in blocks::blocks(&markup::clean(source)).iter().enumerate() {
-            reader.block(block, index == 0);
+        let blocks = blocks::blocks(&markup::clean(source));
+        let has_title = !opens_with_step(&blocks);
+        for (index, block) in blocks.iter().enumerate() {
+            reader.block(block, index == 0 && has_title);
         }
         reader.outline
     }
+}
+
+/// The first line runs straight on into the second, and reads as no title does.
+fn opens_with_step(blocks: &[Block]) -> bool {
+    let [first, second, ..] = blocks else { return false };
+    let line = first.text.as_str();
+    [first.kind, second.kind] == [Kind::Prose; 2]
+        && !second.apart
+        && (line.ends_with('.') || lexicon::starts_with_gesture(line))
+        && !symptom::tells_of_crash(line)
+        && !symptom::complains(line)
 }
 
 struct Reader {
@@ -165,9 +178,7 @@ fn sentence_ranges(block: &str) -> Vec<Range<usize>> {
             (!is_short_form && !runs_on).then_some(end.end())
         } else {
             let glued = found.name("glued");
-            glued
-                .filter(|word| crate::lexicon::starts_with_gesture(word.as_str()))
-                .map(|w| w.start())
+            glued.filter(|word| lexicon::starts_with_gesture(word.as_str())).map(|w| w.start())
         };
         if let Some(end) = end {
             ranges.push(start..end);

@@ -1,7 +1,8 @@
 //! Joins the sentences' steps into one list: resolves "it" and "again", and writes out repeats.
 
 use crate::{
-    Action, Step, SystemStep, Value, reading::Draft, repeats::Repeat, text::among, values,
+    Action, Step, SystemStep, Value, WidgetWord, reading::Draft, repeats::Repeat, text::among,
+    values,
 };
 
 /// Far more than any report has; it bounds what "repeat" can ask for.
@@ -29,6 +30,13 @@ impl Sequence {
         if draft.is_implied && self.has_reached(&draft.step) {
             return;
         }
+        if draft.recalls
+            && !draft.again
+            && draft.more_times == 0
+            && self.steps.last().is_some_and(|last| is_same_step(last, &draft.step))
+        {
+            return;
+        }
         self.resolve(&mut draft);
         if self.says_last_again(&draft) {
             return;
@@ -43,7 +51,9 @@ impl Sequence {
         }
     }
 
-    fn add(&mut self, step: Step, item: Option<usize>) {
+    fn add(&mut self, mut step: Step, item: Option<usize>) {
+        let has_widget = step.target.is_some() || step.widget.is_some() || step.position.is_some();
+        step.same_as = step.same_as.filter(|_| has_widget);
         if self.steps.len() < MOST_STEPS {
             self.steps.push(step);
             self.items.push(item);
@@ -187,6 +197,14 @@ impl Sequence {
                     .take()
                     .or(earlier.object.clone())
                     .or(earlier.target.clone().filter(|_| is_thing));
+            } else if touches(earlier)
+                && let Some(made) =
+                    self.steps[index + 1..].iter().find(|step| step.action == Action::Type)
+            {
+                // "Tap +, type Milk, save, and hold it": "it" is what was made.
+                step.target = literals(made).next();
+                (step.indefinite, step.widget) =
+                    (step.target.is_none(), Some(WidgetWord::ListItem));
             } else if touches(earlier) {
                 step.target = earlier.target.clone();
                 (step.exact, step.indefinite, step.same_as) =
@@ -197,13 +215,14 @@ impl Sequence {
                 step.target =
                     earlier.object.as_ref().map(|name| name.trim_start_matches("new ").to_owned());
                 step.indefinite = true;
-                step.other_targets.extend(earlier.values.iter().filter_map(|value| match value {
-                    Value::Literal(name) => Some(name.clone()),
-                    _ => None,
-                }));
+                step.other_targets.extend(literals(earlier));
             }
         }
     }
+}
+
+fn literals(step: &Step) -> impl Iterator<Item = String> {
+    step.values.iter().filter(|value| matches!(value, Value::Literal(_))).map(Value::to_string)
 }
 
 /// Whether two wordings can be the one step.

@@ -3,15 +3,16 @@
 use std::ops::Range;
 
 use crate::{
-    Action, Step, WidgetWord,
+    Action, Step, Value, WidgetWord,
     headings::Section,
     outline::{Outline, Sentence},
+    prose,
     reading::{Context, Draft},
     sentence,
     sequence::{self, MOST_STEPS, Sequence},
     symptom,
     text::{among, pattern},
-    tokens::{Labels, Tokens, tokenize},
+    tokens::Labels,
     values,
 };
 
@@ -28,16 +29,17 @@ pub(crate) fn find(outline: &Outline, labels: &Labels) -> (Vec<Step>, Source) {
     let in_section: Vec<&Sentence> =
         outline.sentences.iter().filter(|sentence| sentence.section == Section::Steps).collect();
     let section = listed(&in_section, &context);
-    if section.iter().any(|step| step.action != Action::Launch) {
-        return (section, Source::Section);
+    if section.iter().any(|step| step.action != Action::Launch && !step.optional) {
+        return (with_title_values(section, outline, &context), Source::Section);
     }
     if let Some(steps) = best_list(outline, &context) {
-        return (steps, Source::List);
+        return (with_title_values(steps, outline, &context), Source::List);
     }
-    if !section.is_empty() {
-        return (section, Source::Section);
-    }
-    (prose(outline, &Context { is_listed: false, ..context }), Source::Prose)
+    let told = prose::steps(outline, &Context { is_listed: false, ..context });
+    let source = if section.is_empty() { Source::Prose } else { Source::Section };
+    // "Open the app" under the heading is all there is to a crash at the start.
+    let is_whole = !section.is_empty() && section.iter().all(|step| !step.optional);
+    (if is_whole || told.len() <= section.len() { section } else { told }, source)
 }
 
 pub(crate) fn find_within(
@@ -98,7 +100,9 @@ fn listed(sentences: &[&Sentence], context: &Context) -> Vec<Step> {
         let text = sentence.text.as_str();
         let is_new_paragraph = index > 0 && sentences[index - 1].paragraph != sentence.paragraph;
         let is_past_list = last_item.is_some_and(|last| index > last);
+        let is_other_way = sentence.item.is_none() && pattern!(r"(?i)^(?:also|or|alternative\w*|another way|(?:case|method|scenario|variant) (?:2|b|two))\W*$|^alternatively").is_match(text);
         if drafts.len() >= MOST_STEPS
+            || is_other_way && !drafts.is_empty()
             || !drafts.is_empty()
                 && (is_past_list && (is_new_paragraph || has_failed)
                     || has_failed
@@ -134,15 +138,28 @@ fn listed(sentences: &[&Sentence], context: &Context) -> Vec<Step> {
     steps
 }
 
+/// The title "Crash on an empty name" says what "enter a name" leaves open.
+fn with_title_values(mut steps: Vec<Step>, outline: &Outline, context: &Context) -> Vec<Step> {
+    let title = outline.sentences.iter().take_while(|sentence| sentence.section == Section::Title);
+    for told in prose::narrated(title, &Context { is_listed: false, ..*context }) {
+        let mut open = steps.iter_mut().filter(|step| step.values == [Value::Any]);
+        if let Some(step) = open.find(|step| sequence::is_same_step(step, &told.step)) {
+            values::merge(&mut step.values, told.step.values);
+        }
+    }
+    steps
+}
+
 /// "Open Foo", as a first step, may be the app or one of its screens.
 fn may_name_app(step: &Step) -> bool {
     pattern!(r"^(?i:open|start|run) [A-Z]").is_match(&step.text)
+        && step.action != Action::Launch
         && step.widget.is_none_or(|widget| widget != WidgetWord::Tab)
         && !pattern!(r"(?i)settings|preferences|menu").is_match(&step.text)
 }
 
 /// Gives the step the values of a sentence such as `For example "abc".`
-fn give_example(draft: Option<&mut Draft>, sentence: &str) -> bool {
+pub(crate) fn give_example(draft: Option<&mut Draft>, sentence: &str) -> bool {
     let Some(draft) = draft.filter(|draft| !draft.step.values.is_empty()) else { return false };
     let example = values::example(sentence);
     let is_example = !example.is_empty() && sentence.contains(' ');
@@ -153,11 +170,11 @@ fn give_example(draft: Option<&mut Draft>, sentence: &str) -> bool {
 }
 
 /// A sentence about the cause, the cure, or a case in which all is well.
-fn is_commentary(sentence: &str) -> bool {
+pub(crate) fn is_commentary(sentence: &str) -> bool {
     pattern!(
         r"(?i)^\W*(?:note\b[: ]+(?:that|the|this|if|it|i)\b|note:|nb\b|ps\b|p\.s|the (?:reason|cause|fix|problem is that|issue is that)|i (?:think|guess|suspect|believe|suggest|propose)",
         r"|this (?:is|seems) (?:because|caused|due)|it would|would be|thanks|thank you|for better|(?:can|could|would) you)",
-        r"|\bwork ?around\b|\.java\b|\bpull request\b|\bworks (?:fine|well|as expected|correctly|ok) (?:if|when)",
+        r"|(?-i:[a-z][A-Z]\w+\()|\bwork ?around\b|(?:n't|not) matter\b|\.java\b|\bpull request\b|\bworks (?:fine|well|as expected|correctly|ok) (?:if|when)",
         r"|\b(?:does ?n[o']t|did ?n[o']t|no) (?:crash|happen|occur)\w* (?:if|when|on|with|for)\b",
     )
     .is_match(sentence)
@@ -181,132 +198,5 @@ fn best_list(outline: &Outline, context: &Context) -> Option<Vec<Step>> {
         let is_steps = commands >= 2 && commands * 4 >= list.len()
             || commands == 1 && is_numbered && list.len() <= 4;
         is_steps.then(|| listed(list, context))
-    })
-}
-
-fn prose(outline: &Outline, context: &Context) -> Vec<Step> {
-    let told = |sections: &[Section]| {
-        narrated(
-            outline.sentences.iter().filter(|sentence| sections.contains(&sentence.section)),
-            context,
-        )
-    };
-    let title = told(&[Section::Title]);
-    let mut body = told(&[Section::Description, Section::Actual, Section::Steps]);
-    for fallback in [Section::Aside, Section::Expected] {
-        if body.is_empty() && title.is_empty() {
-            body = told(&[fallback]);
-        }
-    }
-    let mut sequence = Sequence::default();
-    for draft in with_title(body, title) {
-        sequence.push(draft, None);
-    }
-    let steps = sequence.finish();
-    if steps.is_empty() {
-        subject_of_title(outline, context.labels).into_iter().collect()
-    } else {
-        steps
-    }
-}
-
-/// The steps of running text, which may tell the same thing more than once.
-fn narrated<'a>(sentences: impl Iterator<Item = &'a Sentence>, context: &Context) -> Vec<Draft> {
-    let mut drafts: Vec<Draft> = Vec::new();
-    let mut has_failed = false;
-    for sentence in sentences {
-        let text = sentence.text.as_str();
-        let is_request = pattern!(r"(?i)^please\b|\?$").is_match(text);
-        if drafts.len() >= MOST_STEPS
-            || give_example(drafts.last_mut(), text)
-            || is_commentary(text)
-            || is_request
-        {
-            continue;
-        }
-        let found = sentence::drafts(&sentence.text, context);
-        let retells = has_failed
-            && found.len() > drafts.len()
-            && drafts
-                .iter()
-                .all(|old| found.iter().any(|new| sequence::is_same_step(&old.step, &new.step)));
-        if retells {
-            drafts = with_title(found, drafts);
-            continue;
-        }
-        let earlier = drafts.len();
-        for mut draft in found.into_iter().take(MOST_STEPS) {
-            let is_retold = |old: &&mut Draft| {
-                sequence::is_same_step(&old.step, &draft.step)
-                    && (has_failed
-                        || old.step.action == Action::Generic
-                        || symptom::tells_of_crash(text))
-            };
-            match drafts[..earlier].iter_mut().find(is_retold).filter(|_| !draft.again) {
-                Some(old) => sequence::absorb(&mut old.step, draft.step),
-                None => {
-                    // What comes after the failure is mostly another way to it, or the way out.
-                    draft.step.optional |= has_failed;
-                    drafts.push(draft);
-                }
-            }
-        }
-        has_failed |= !drafts.is_empty() && symptom::tells_of_crash(text);
-    }
-    drafts
-}
-
-/// Adds the title's steps that the body lacks, keeping the order of both.
-fn with_title(mut body: Vec<Draft>, title: Vec<Draft>) -> Vec<Draft> {
-    let is_told =
-        body.iter().any(|draft| !draft.step.optional && draft.step.action != Action::Launch);
-    let mut pending: Vec<Draft> = Vec::new();
-    let mut next = 0;
-    for mut draft in title {
-        match body[next..].iter().position(|told| sequence::is_same_step(&told.step, &draft.step)) {
-            Some(offset) => {
-                let index = next + offset;
-                sequence::absorb(&mut body[index].step, draft.step);
-                next = index + pending.len() + 1;
-                body.splice(index..index, pending.drain(..));
-            }
-            None if body.iter().any(|told| sequence::is_same_step(&told.step, &draft.step)) => {}
-            None => {
-                draft.step.optional |= is_told;
-                pending.push(draft);
-            }
-        }
-    }
-    // A title names the trigger, which comes last, or the place, which comes first.
-    let leads = pending.iter().all(|draft| draft.is_implied || draft.step.action == Action::Launch);
-    let at = if leads && next == 0 { 0 } else { body.len() };
-    body.splice(at..at, pending);
-    body
-}
-
-/// "Statistics crash" says no more than where to look.
-fn subject_of_title(outline: &Outline, labels: &Labels) -> Option<Step> {
-    let title = outline.sentences.first().filter(|first| first.section == Section::Title)?;
-    let text = title.text.as_str();
-    let mut words = tokenize(text, labels);
-    let is_failure = pattern!(
-        r"^(?:crash|force|close|fc$|npe$|bug$|app$|application$|stop|fatal|error)|exception"
-    );
-    words.retain(|word| {
-        word.is_quote()
-            || word.word.starts_with(char::is_alphabetic)
-                && !is_failure.is_match(&word.word)
-                && !word.is(crate::lexicon::PREPOSITIONS)
-                && !word.is(crate::lexicon::DETERMINERS)
-                && !word.is("causes when is has always")
-    });
-    let is_vague = words.has("android randomly random sometimes constantly frequent keeps unfortunately report update version");
-    (symptom::tells_of_crash(text) && (1..=4).contains(&words.len()) && !is_vague).then(|| Step {
-        span: title.text.span(),
-        text: text.to_owned(),
-        exact: labels.contains(&words.written()),
-        target: Some(words.written()),
-        optional: true,
-        ..Step::default()
     })
 }

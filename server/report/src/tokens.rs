@@ -104,7 +104,7 @@ impl Tokens for [Token<'_>] {
 
 pub(crate) fn tokenize<'a>(sentence: &'a str, labels: &Labels) -> Vec<Token<'a>> {
     let token = pattern!(
-        r#"^(?:(?P<quote>"[^"]{0,200}"|`[^`]{1,200}`|\[[^\]]{1,60}\]|''[^']{1,200}'')"#,
+        r#"^(?:(?P<quote>"[^"]{0,200}"|``[^`]{1,200}``|`[^`]{1,200}`|\[[^\]]{1,60}\]|''[^']{1,200}'')"#,
         r"|(?P<single>'(?:[^']|\b'\b){0,100}?')(?:\W|$)|(?P<aside>\([^()]{0,300}\))",
         r"|(?P<arrow>-+ ?>+|=+>|>+|[→⇒➔➜➡›▸►])",
         r#"|(?P<word>(?i:e\.g|i\.e)\.?|[a-z]+://[^ "]*[^ ".,;)]|-?\d+(?:[.,:/-]\d+)+\b|-\d+"#,
@@ -116,7 +116,15 @@ pub(crate) fn tokenize<'a>(sentence: &'a str, labels: &Labels) -> Vec<Token<'a>>
         offset = sentence.len() - sentence[offset..].trim_start().len();
         let Some(found) = token.captures(&sentence[offset..]) else { break };
         let written = found.name("single").unwrap_or(found.get_match()).as_str();
-        let inside = || written[1..written.len() - 1].trim_matches('\'');
+        let inside = || {
+            let marks =
+                if written.len() > 4 && (written.starts_with("``") || written.starts_with("''")) {
+                    2
+                } else {
+                    1
+                };
+            written.get(marks..written.len() - marks).unwrap_or_default()
+        };
         let (kind, raw, word) = if found.name("quote").or(found.name("single")).is_some() {
             (Kind::Quote, inside(), "\"".to_owned())
         } else if found.name("aside").is_some() {

@@ -18,8 +18,10 @@ pub(crate) fn touches(touch: Action, object: &[Token], labels: &Labels) -> Vec<D
         let end = listed_next(rest).unwrap_or(rest.len());
         let words = rest[..end].skipping(":");
         let is_label = words.first().is_some_and(|first| first.label > 1);
-        let lead = if is_label { "" } else { "on to onto upon at into in up over down through" };
-        let phrase = Phrase::read(words.skipping(lead), labels);
+        let lead = if is_label { "" } else { "on to onto upon at into in up over down through of" };
+        // "Long-press for the menu" names the outcome, and no target.
+        let words = if words.at(0, "for") { &[] } else { words.skipping(lead) };
+        let phrase = Phrase::read(words, labels);
         let step = menu(&phrase, touch, labels).unwrap_or_else(|| {
             let mut step = Step { action: touch, ..phrase.step() };
             step.other_targets.extend(purpose(&phrase));
@@ -59,11 +61,11 @@ fn menu(phrase: &Phrase, touch: Action, labels: &Labels) -> Option<Step> {
         Some(Phrase::read(tail.skipping(PREPOSITIONS), labels))
     };
     let drawer = pattern!(
-        r"\b(?:(?:ham)?burger|drawer|side ?(?:bar|menu|panel)|(?:navigation|nav|left|sliding) (?:menu|panel|pane)|(?:three|3) (?:horizontal )?(?:lines|bars))\b|[☰≡]"
+        r"\b(?:(?:ham)?burger|drawer|nav ?bar|side ?(?:bar|menu|panel)|(?:navigation|nav|left|sliding) (?:menu|panel|pane)|(?:three|3) (?:horizontal )?(?:lines|bars))\b|[☰≡]"
     );
     let dots = pattern!(
         r"^(.*?) ?(?:(?:three|3|triple|vertical) (?:vertical |little )?(?:dot|point)\w*|overflow|kebab|ellipsis|dots|⋮|\.\.\.|more options)(?: (?:menu|button|icon|options?))*$",
-        r"|^(?:(?:top|upper|right|main|options?|action ?bar|tool ?bar|hardware|app|android|physical) )*menu(?: (?:button|key|icon|option))?$",
+        r"|^(?:(?:top|upper|right|main|options?|action ?bar|tool ?bar|hardware|app|android|physical|phone|device)(?:'s)? )*menu(?: (?:button|key|icon|option))?$",
         r"|^options (?:button|icon)$|\b(?:right|top) (?:hand )?(?:side )?menu$",
     );
     if touch != Action::Tap {
@@ -109,7 +111,7 @@ pub(crate) fn place(tokens: &[Token], labels: &Labels, is_certain: bool) -> Opti
     let step = menu(&phrase, Action::Tap, labels).or_else(|| {
         let name = phrase.name.as_ref()?.to_lowercase();
         let is_nowhere = pattern!(
-            r"^(?:main|home|start|first|next|new|same|current|resulting|following|confirmation|pop ?up|list|app|application|order|case|fact|general|addition|total|time|there|here|end)$",
+            r"^(?:main|home|start|first|next|new|same|current|resulting|following|confirmation|pop ?up|list|app|application|order|case|fact|general|addition|total|time|there|here|end|least .*|(?:action|tool|snack|app|top|bottom) ?bar)$",
             r"|\b(?:android|phone|device|tablet|emulator|version|nexus|pixel|galaxy|samsung|api|f-?droid|install\w*|log\w*t|code|line)\b|\d\.\d|\.java",
         );
         let looks_it = phrase.exact

@@ -8,11 +8,11 @@ use crate::{
 
 /// How many other lines may stand inside a trace: a long message, or other threads' logging.
 const LONGEST_GAP: usize = 30;
-const THROWABLE: &str = r"(?:[a-z]\w*\.)*(?:[A-Z][\w$]*)?(?:Exception|[a-z]Error|Throwable)\b(?:\$\w+)?|java\.lang\.Error";
+const THROWABLE: &str = r"(?:[a-z]\w*\.)*[A-Z][\w$]*(?:Exception|Error|Throwable)\b(?:\$\w+)?|java\.lang\.(?:Exception|Error|Throwable)";
 
 pub(crate) fn read(source: &str) -> Option<StackTrace> {
     let frame_or_cause = pattern!(
-        r"\bat[ \t]+(?:[\w.]+/+)?(?P<frame>[\w$]+(?:\.[\w$<>-]+)+)(?: ?\([^()]{0,120}\)?|$| [\w$]+\.java)",
+        r"\bat[ \t]+(?:[\w.]+/+)?(?P<frame>[\w$]+(?:\.[\w$<>-]+)+\.?)(?: ?\([^()]{0,120}\)?|$| [\w$]+\.java)",
         r"|^(?:\d+ +)?(?P<bare>[\w$]+(?:\.[\w$<>-]+){2,}) ?\((?:[\w$]+\.(?:java|kt)|Native|Unknown|SourceFile)[^()]{0,60}\)",
         r"|(?P<cause>\b(?:Caused [bB]y|Suppressed)\b:?)",
     );
@@ -77,7 +77,9 @@ impl Reader {
         if !self.is_suppressed
             && let Some(exception) = self.open().and_then(|found| found.chain.last_mut())
         {
-            exception.frames.push(frame.to_owned());
+            // A page that took "<init>" for a tag leaves only the dot.
+            let constructor = if frame.ends_with('.') { "<init>" } else { "" };
+            exception.frames.push(format!("{frame}{constructor}"));
             (self.gap, self.is_announced) = (0, false);
         }
     }
@@ -118,13 +120,9 @@ impl Reader {
 fn header(text: &str, is_cause: bool) -> Option<(Exception, bool)> {
     let any_class = pattern!(r"^((?:[a-z]\w*\.)+[A-Z][\w$]*)(?::|$)");
     let obfuscated = pattern!(r"^(\w+(?:\.[\w$]+)+)(?::|$)");
-    let throwable = pattern!(r"(?:^|[^\w.$]|\.)(", THROWABLE, r")(?:$|[^\w.(]|\.(?:$|[^\w]))");
+    let throwable = pattern!(r"(?:^|[^\w.$])(", THROWABLE, r")(?:$|[^\w.(]|\.(?:$|[^\w]))");
     let leading = if is_cause { obfuscated.captures(text) } else { any_class.captures(text) };
-    let is_bare_word = |name: &regex::Match| matches!(name.as_str(), "Exception" | "Throwable");
-    let named = throwable
-        .captures_iter(text)
-        .filter_map(|found| found.get(1))
-        .find(|name| !is_bare_word(name));
+    let named = throwable.captures(text).and_then(|found| found.get(1));
     let leading = leading.and_then(|found| found.get(1)).filter(|name| {
         let is_component =
             pattern!(r"(?:Activity|Service|Fragment|Application|View)$").is_match(name.as_str());

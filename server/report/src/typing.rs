@@ -19,21 +19,28 @@ pub(crate) const TYPED: &str =
 
 /// "type VALUE in FIELD", "enter FIELD", "fill in FIELD with VALUE".
 pub(crate) fn entries(object: &[Token], labels: &Labels) -> Vec<Draft> {
-    let starts_with_field = object.at(0, "in into") && object.has("field box");
+    if let Some(index) = object.seek("and")
+        && [&object[..index], &object[index + 1..]]
+            .iter()
+            .all(|part| is_given(part) && part.has("in into as for"))
+    {
+        return [entries(&object[..index], labels), entries(&object[index + 1..], labels)].concat();
+    }
+    let starts_with_field = object.at(0, "in into") && object.has("field box bar");
     let object = object.skipping("in into out up down :");
     if let Some(index) = object.seek("in into inside on as for to under at").filter(|&index| {
-        index > 0
-            && !object.at(index - 1, "such")
-            && !object.at(index + 1, "example instance")
-            && !(object.at(index, "to") && object.get(index + 1).and_then(Token::verb).is_some())
+        let is_purpose =
+            object.at(index, "to") && object.get(index + 1).and_then(Token::verb).is_some();
+        let is_example = object[..index].has("such") || object.at(index + 1, "example instance");
+        index > 0 && !is_purpose && !is_example
     }) {
         let (value, field) = (&object[..index], &object[index + 1..]);
         if object.at(index, "as") && is_given(field) && !is_given(value) {
             return fill(value, field, labels);
         }
         if !is_given(value)
-            && let Some(place) =
-                touching::place(field, labels, false).filter(|place| !place.step.exact)
+            && let Some(place) = touching::place(field, labels, false)
+                .filter(|place| !place.step.exact || place.step.widget == Some(WidgetWord::Screen))
         {
             return [place].into_iter().chain(entries(value, labels)).collect();
         }
@@ -55,8 +62,6 @@ pub(crate) fn entries(object: &[Token], labels: &Labels) -> Vec<Draft> {
     if names_field && object.iter().filter(|token| token.is_quote()).count() < 2 {
         return fill(object, &[], labels);
     }
-    let is_bare_word = matches!(object, [only] if only.kind == Kind::Word
-        && !only.is(TYPED) && !only.is(DESCRIPTIONS) && !only.is("it them") && only.label == 0);
     let parts = object.split(|token| token.is("and ,") && !object.has(EXAMPLES));
     let mut drafts = Vec::new();
     for part in parts.filter(|part| !part.is_empty()) {
@@ -64,11 +69,18 @@ pub(crate) fn entries(object: &[Token], labels: &Labels) -> Vec<Draft> {
         field.retain(|token| !token.is_quote() && !values::is_literal(token));
         drafts.extend(fill(&field, part, labels));
     }
-    if let (true, [draft]) = (is_bare_word, drafts.as_mut_slice()) {
-        // "type milk" gives the value and "enter surname" the field, so both readings stay open.
-        values::merge(&mut draft.step.values, vec![values::literal(object[0].raw)]);
-    }
     if drafts.is_empty() { fill(&[], &[], labels) } else { drafts }
+}
+
+/// "type milk" gives the value, where "enter surname" names the field.
+pub(crate) fn bare_value(object: &[Token]) -> Option<Vec<Draft>> {
+    let [only] = object else { return None };
+    let is_value = only.kind == Kind::Word
+        && !only.is(TYPED)
+        && !only.is(DESCRIPTIONS)
+        && !only.is("it them in");
+    let values = vec![values::literal(only.raw)];
+    is_value.then(|| vec![Step { action: Action::Type, values, ..Step::default() }.into()])
 }
 
 fn is_given(tokens: &[Token]) -> bool {
@@ -92,7 +104,13 @@ fn field_phrase<'a>(tokens: &[Token<'a>], labels: &Labels) -> Phrase<'a> {
     let starts_late = words.skipping(DETERMINERS).at(0, PREPOSITIONS)
         || words.skipping(DETERMINERS).at(0, EXAMPLES);
     let phrase = if starts_late { Phrase::default() } else { Phrase::read(&words, labels) };
-    Phrase { indefinite: false, others: Vec::new(), widget: whole.widget, ..phrase }
+    Phrase {
+        indefinite: false,
+        others: Vec::new(),
+        region: whole.region,
+        widget: whole.widget,
+        ..phrase
+    }
 }
 
 /// One step for each field that `fields` lists.
@@ -189,9 +207,19 @@ pub(crate) fn emptying(lemma: &str, object: &[Token], labels: &Labels) -> Option
         return None;
     }
     let start = object.seek("in from of").map_or(0, |index| index + 1);
-    let mut drafts = fill(&object[start..], &[], labels);
+    let mut field = object[start..].to_vec();
+    if let Some(value) = field.seek("value text") {
+        // What follows "the default value" is that value, and not the field.
+        field.truncate(value);
+        field.retain(|token| !token.is("all default current existing"));
+    }
+    Some(left_empty(&field, labels))
+}
+
+pub(crate) fn left_empty(fields: &[Token], labels: &Labels) -> Vec<Draft> {
+    let mut drafts = fill(fields.skipping("in out"), &[], labels);
     for draft in drafts.iter_mut().filter(|draft| draft.step.action == Action::Type) {
         draft.step.values = vec![Value::Empty];
     }
-    Some(drafts)
+    drafts
 }

@@ -15,7 +15,7 @@ pub(crate) const DESCRIPTIONS: &str = "empty blank nothing very really extremely
     huge invalid wrong incorrect malformed bad illegal negative random arbitrary valid different
     something anything text value values string characters character chars letters words stuff
     data number numbers integer digit digits one space spaces whitespace special only non-numeric
-    emoji emojis unicode non-ascii multiple several lines line few gibberish no";
+    emoji emojis unicode non-ascii multiple several lines line few gibberish no null alphabets";
 
 /// The values that the words give or describe, the given ones first.
 pub(crate) fn read(tokens: &[Token]) -> Vec<Value> {
@@ -30,8 +30,7 @@ pub(crate) fn read(tokens: &[Token]) -> Vec<Value> {
 
 fn given(tokens: &[Token]) -> Vec<Value> {
     let counts = |index: usize| {
-        tokens.at(index + 1, "digit digits lines characters chars times or")
-            && !tokens.at(index + 1, "or")
+        tokens.at(index + 1, "digit digits lines characters chars times")
             || index > 0 && tokens.at(index - 1, "than least over")
     };
     let is_example = |index: usize| {
@@ -69,9 +68,9 @@ fn described(words: &str) -> Option<Value> {
         return Some(if &found[3] == "digit" { Value::Digits(count) } else { Value::Lines(count) });
     }
     let symbol = pattern!(
-        r"\b(apostrophe|single quote|quote|quotation mark|comma|dot|decimal point|backslash|slash|percent sign|ampersand|minus sign|zero)(?:e?s)?\b"
+        r"\b(apostrophe|single quote|quote|quotation mark|comma|dot|decimal point|backslash|slash|percent sign|ampersand|minus sign|zero|letter|alphabet)(?:e?s)?\b"
     );
-    Some(if pattern!(r"\b(?:empty|blank|nothing|without|no)\b").is_match(words) {
+    Some(if pattern!(r"\b(?:empty|blank|nothing|without|no|null)\b").is_match(words) {
         Value::Empty
     } else if pattern!(r"\b(?:long|large|big|huge|high) (?:number|integer|amount|value)").is_match(words)
     {
@@ -106,7 +105,8 @@ fn described(words: &str) -> Option<Value> {
             "percent sign" => "%",
             "ampersand" => "&",
             "minus sign" => "-",
-            _ => "0",
+            "zero" => "0",
+_ => "abc",
         })
     })
 }
@@ -117,7 +117,7 @@ pub(crate) fn example(text: &str) -> Vec<Value> {
     let is_example = tokens.skipping("for i used tried with").at(0, EXAMPLES)
         || tokens.at(0, "i") && tokens.at(1, "used tried")
         || tokens.len() <= 3 && tokens.has("example")
-        || tokens.len() == 1;
+        || tokens.iter().all(|token| token.is_quote() || is_literal(token) || token.is("or ,"));
     if is_example { given(&tokens) } else { Vec::new() }
 }
 
