@@ -1,0 +1,22 @@
+//! The user's JDK and Maven: finding them, resolving libraries, and running their programs.
+//!
+//! Invariant: knows nothing of what the programs that it runs do.
+
+mod jdk;
+mod maven;
+mod process;
+
+pub use jdk::Jdk;
+pub use maven::{Library, Maven, artifact, jars_in};
+pub use process::{Finished, find_program, run};
+
+/// One line of `reprose doctor`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Finding {
+    pub name: String,
+    pub found: bool,
+    /// Whether commands fail without it. What reprose can download by itself is not required.
+    pub required: bool,
+    pub detail: String,
+    pub cure: Option<String>,
+}
