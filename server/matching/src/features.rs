@@ -29,6 +29,8 @@ pub(crate) struct Evidence {
     pub own_coverage: f32,
     /// The same with the context, provided that its own names have some of them.
     pub joint_coverage: f32,
+    /// Its chief name is the beginning of the query, with nothing left over.
+    pub leads: bool,
     pub embedding: f32,
     /// From -1 to 1: how much more the cross-encoder believes in the pair than the rest do.
     pub cross_encoder: f32,
@@ -61,6 +63,10 @@ pub(crate) fn gather(matcher: &Matcher, query: &Query, candidates: &[Candidate])
                 interactive: if candidate.kind == Kind::Text { -1.0 } else { 0.0 },
                 ..own_evidence(matcher, &wanted, names)
             };
+            if wanted.is_empty() && (query.kind.is_some() || query.place.is_some()) {
+                // "The button at the bottom" fits anything a little: kind and place decide.
+                evidence.stand_in = 0.4;
+            }
             if matcher.uses(Signal::Context) {
                 add_context(matcher, &wanted, candidate, names, &mut evidence);
             }
@@ -129,6 +135,9 @@ fn own_evidence(matcher: &Matcher, wanted: &Phrase, names: &Names) -> Evidence {
         icon,
         stand_in: if names.has_caption() { 0.0 } else { identifier.max(icon) },
         own_coverage: lexical::coverage(wanted, &names.all()),
+        leads: names.chief().is_some_and(|name| {
+            lexical::leads(wanted, name) && lexical::left_over(name, wanted).is_empty()
+        }),
         embedding: names.telling().map(meaning).fold(0.0, f32::max),
         ..Evidence::default()
     }

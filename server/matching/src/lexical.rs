@@ -37,6 +37,12 @@ pub(crate) fn coverage(wanted: &Phrase, found: &[&Phrase]) -> f32 {
     share(&wanted.terms).max(if wanted.has_idiom() { share(wanted.idiomatic()) } else { 0.0 })
 }
 
+/// Whether `found` has the first word of `wanted`, which in "delete note" is the one on the button.
+pub(crate) fn leads(wanted: &Phrase, found: &Phrase) -> bool {
+    let first = wanted.terms.iter().position(|term| term.weight == 1.0);
+    first.is_some_and(|first| best_match(&wanted.terms, first, &found.terms) >= SAME_WORD)
+}
+
 /// The words of `phrase` that matter and that `other` lacks.
 pub(crate) fn left_over<'a>(phrase: &'a Phrase, other: &Phrase) -> Vec<&'a str> {
     let terms = phrase.terms.iter().enumerate();

@@ -4,16 +4,21 @@
 
 mod candidate;
 mod features;
+mod icons;
 mod lexical;
 mod lexicon;
 mod matcher;
 mod memo;
 mod models;
+mod network;
 mod phrase;
 mod scorer;
+#[doc(hidden)]
+pub mod training;
 mod words;
 
 pub use candidate::{Candidate, Kind, Query};
+pub use icons::Picture;
 pub use matcher::{Matcher, Signal};
 pub use models::{fetch, is_fetched};
 pub use words::words;

@@ -3,16 +3,22 @@ use std::sync::Arc;
 use reprose_support::{Cache, Job};
 
 use crate::{
-    Candidate, Query, features, lexical, memo::Memo, models::Models, phrase::Phrase, scorer,
+    Candidate, Picture, Query, features, icons, lexical, memo::Memo, models::Models,
+    network::Network, phrase::Phrase, scorer,
 };
+
+type Phrases = Memo<String, Arc<Phrase>>;
 
 /// Clones are cheap, and share the models and all that is memoised.
 #[derive(Clone, Default)]
 pub struct Matcher {
     pub(crate) models: Option<Arc<Models>>,
-    prose: Arc<Memo<String, Arc<Phrase>>>,
-    names: Arc<Memo<String, Arc<Phrase>>>,
+    prose: Arc<Phrases>,
+    names: Arc<Phrases>,
     ignored: Vec<Signal>,
+    /// In place of the committed one.
+    scorer: Option<Arc<Network>>,
+    forgets_synonyms: bool,
 }
 
 /// Evidence that can be switched off, to measure what it adds.
@@ -44,11 +50,24 @@ impl Matcher {
         self
     }
 
+    /// For cross-validation.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_scorer(self, scorer: Network) -> Self {
+        Self { scorer: Some(scorer.into()), ..self }
+    }
+
+    /// For training: a synonym from the tables then looks like one that only the models know.
+    pub(crate) fn forgetting_synonyms(&self) -> Self {
+        Self { models: self.models.clone(), forgets_synonyms: true, ..Self::default() }
+    }
+
     /// One score for each candidate: 0.95 or more for the same label, 0.6 to 0.9 for a paraphrase
     /// or a part, under 0.3 for something else, and 0 for an opposite.
     pub fn scores(&self, query: &Query, candidates: &[Candidate]) -> Vec<f32> {
         let evidence = features::gather(self, query, candidates);
-        evidence.iter().map(|evidence| scorer::score(evidence, self.models.is_some())).collect()
+        let network = self.scorer.as_deref().unwrap_or(scorer::committed(self.models.is_some()));
+        evidence.iter().map(|evidence| scorer::score(network, evidence)).collect()
     }
 
     /// On the scale of [`Matcher::scores`]. Words of `wanted` that `found` lacks cost the most.
@@ -61,6 +80,15 @@ impl Matcher {
         let found: Vec<_> = found.iter().map(|text| self.prose(text)).collect();
         self.prepare(found.iter().chain([&wanted]).map(Arc::as_ref));
         found.iter().map(|found| self.phrase_similarity(&wanted, found)).collect()
+    }
+
+    /// A name for [`Candidate::icon`], if the region (left, top, right, bottom) shows a known icon.
+    pub fn recognise_icon(
+        &self,
+        screenshot: &Picture,
+        region: (i32, i32, i32, i32),
+    ) -> Option<String> {
+        self.uses(Signal::Icon).then(|| icons::recognise(screenshot, region))?.map(String::from)
     }
 
     fn phrase_similarity(&self, wanted: &Phrase, found: &Phrase) -> f32 {
@@ -103,13 +131,19 @@ impl Matcher {
     }
 
     pub(crate) fn prose(&self, text: &str) -> Arc<Phrase> {
-        (self.prose.get(text))
-            .unwrap_or_else(|| self.prose.insert(text.into(), Phrase::of_prose(text).into()))
+        self.analyse(text, &self.prose, Phrase::of_prose)
     }
 
     pub(crate) fn name(&self, name: &str) -> Arc<Phrase> {
-        (self.names.get(name))
-            .unwrap_or_else(|| self.names.insert(name.into(), Phrase::of_name(name).into()))
+        self.analyse(name, &self.names, Phrase::of_name)
+    }
+
+    fn analyse(&self, text: &str, memo: &Phrases, read: fn(&str) -> Phrase) -> Arc<Phrase> {
+        memo.get(text).unwrap_or_else(|| {
+            let phrase =
+                if self.forgets_synonyms { read(text).without_senses() } else { read(text) };
+            memo.insert(text.into(), phrase.into())
+        })
     }
 }
 

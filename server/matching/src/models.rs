@@ -18,7 +18,10 @@ use ort::environment::Environment;
 use reprose_support::{Cache, Error, IoContext, Job, Result};
 
 pub use self::files::{fetch, is_fetched};
-use crate::memo::{Memo, lock};
+use crate::{
+    memo::{Memo, lock},
+    network::dot,
+};
 
 const MOST_TOKENS: usize = 32;
 /// A batch is padded to its longest text, so small batches of like texts are the quickest.
@@ -67,7 +70,7 @@ impl Models {
         let (Some(a), Some(b)) = (self.embeddings.get(a), self.embeddings.get(b)) else {
             return 0.0;
         };
-        a.iter().zip(b.iter()).map(|(a, b)| a * b).sum()
+        dot(&a, &b)
     }
 
     /// The cross-encoder's logit: about -11 for an unrelated text, and up to 10.

@@ -162,6 +162,11 @@ impl Phrase {
         Self { text: words.join(" "), letters: words.concat(), terms, idiomatic }
     }
 
+    pub(crate) fn without_senses(mut self) -> Self {
+        self.terms.iter_mut().for_each(|term| term.senses = None);
+        Self { idiomatic: None, ..self }
+    }
+
     pub(crate) fn idiomatic(&self) -> &[Term] {
         self.idiomatic.as_ref().unwrap_or(&self.terms)
     }

@@ -103,9 +103,7 @@ pub(super) fn fetch_runtime(cache: &Cache, job: &Job) -> Result<PathBuf> {
     let (platform, library) = runtime_platform()?;
     let folder = cache.ensure(&runtime_entry(platform), job, |folder| {
         let coordinates = format!("com.microsoft.onnxruntime:onnxruntime:{RUNTIME_VERSION}");
-        let jar = env::var_os("REPROSE_ONNXRUNTIME_JAR").map(PathBuf::from).ok_or_else(|| {
-            Error::Missing(format!("{coordinates} is missing. Set ORT_DYLIB_PATH to its library."))
-        })?;
+        let jar = reprose_jvm::artifact(&coordinates, cache, job)?;
         let member = format!("ai/onnxruntime/native/{platform}/{library}");
         extract(&jar, &member, &folder.join(library)).own_path("unpack", &jar)
     })?;
