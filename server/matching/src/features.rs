@@ -164,12 +164,12 @@ fn add_context(
     };
     let by_sibling = best(&siblings, 1.0) / (siblings.len().max(1) as f32).sqrt();
     evidence.child = best(&children, 0.9);
-    evidence.surroundings =
-        best(&neighbours, 0.6).max(by_sibling).max(0.7 * lexical::similarity(wanted, &parent));
+    let beside = best(&neighbours, 0.6).max(by_sibling);
+    evidence.surroundings = beside.max(0.7 * lexical::similarity(wanted, &parent));
     if names.kind.holds_a_value() || names.text.is_empty() && names.description.is_empty() {
         // An icon beside a label is seldom what that label names.
         let trust = if names.kind == Kind::Icon || !names.hint.is_empty() { 0.6 } else { 1.0 };
-        evidence.caption = trust * evidence.surroundings;
+        evidence.caption = trust * beside;
     }
     if evidence.own_coverage >= 0.2 {
         let context = children.iter().chain(&siblings).chain(&neighbours).chain([&parent]);
