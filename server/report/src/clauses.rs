@@ -90,7 +90,7 @@ fn boundary(current: &[Token], rest: &[Token], opened_by: Link) -> Option<(Link,
     let link = match token.word.as_str() {
         "->" => Link::Arrow,
         ";" | "then" | "..." | "but" => Link::Then,
-        "-" | ":" if starts_clause(current, after) => Link::Then,
+        "-" | ":" | "=" if starts_clause(current, after) => Link::Then,
         "-" if !current.is_empty() && !after.is_empty() => Link::Dash,
         "," if starts_clause(current, after) || is_place(current) => Link::Then,
         "," if continues_path(current, after, opened_by == Link::Arrow) => Link::Arrow,
@@ -100,7 +100,8 @@ fn boundary(current: &[Token], rest: &[Token], opened_by: Link) -> Option<(Link,
         }
         "and" | "&" if starts_clause(current, after) => Link::And,
         "or" if starts_with_verb(current, after) && current.iter().any(|t| t.verb().is_some()) => {
-            let names_button = current.len() > 1 && after.len() == 1 || after.at(1, "button");
+            let names_button = current.len() > 1 && (after.len() == 1 || after[0].is_capitalized())
+                || after.at(1, "button");
             if names_button { return None } else { Link::Or }
         }
         "after" if after.at(0, "that this which") && !after.at(1, "is") => {
@@ -140,8 +141,8 @@ fn boundary(current: &[Token], rest: &[Token], opened_by: Link) -> Option<(Link,
         {
             Link::Remark
         }
-        "which" | "because" | "since" | "unless" | "until" | "till" | "where" | "wherever"
-        | "although" | "though" | "instead" | "whether" => Link::Remark,
+        "which" | "who" | "because" | "since" | "unless" | "until" | "till" | "where"
+        | "wherever" | "although" | "though" | "instead" | "whether" => Link::Remark,
         "so" if !current.is_empty() && after.at(0, "that it the there") => Link::Remark,
         "that" if !previous("sure ensure") && !previous(PREPOSITIONS) && current.len() > 1 => {
             Link::Remark
@@ -201,8 +202,9 @@ fn starts_clause(current: &[Token], rest: &[Token]) -> bool {
     rest.at(0, "then and but so")
         || starts_with_verb(current, rest)
         || words.at(0, "i i'm you we it there when if after while once before boom voila don't")
+        || words.at(0, "the") && words.at(1, "user")
         || words.at(0, PERSONS) && words.get(1).is_some_and(|next| next.verb().is_some())
-        || is_place(words)
+        || is_place(words) && words.len() > 1 && !words.at(1, ", . again then")
         || ahead.into_iter().any(|t| t.is(AUXILIARIES) || t.is(FAILURES) || t.is(OUTCOMES))
 }
 

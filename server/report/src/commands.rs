@@ -44,6 +44,9 @@ pub(crate) fn steps(verb: Verb, object: &[Token], context: &Context) -> Vec<Draf
         return Vec::new();
     }
     let tap = |object| touching::touches(Action::Tap, object, labels);
+    if let Some(drafts) = touching::in_several(verb, object, labels) {
+        return drafts;
+    }
     match verb.class {
         Class::Tap if object.has("hold") && object.has("and") => {
             let end = object.seek("and").unwrap_or(object.len());
@@ -128,6 +131,13 @@ fn entering(verb: Verb, object: &[Token], labels: &Labels) -> Vec<Draft> {
     match verb.lemma {
         "enter" if is_place => touching::touches(Action::Tap, object, labels),
         "insert" | "put" | "provide" | "specify" if !is_text => goal(verb, object, labels),
+        "enter" if among(&object.plain(), "settings preferences") => {
+            touching::touches(Action::Tap, object, labels)
+        }
+        _ if object.at(0, ":") && object.len() > 1 => {
+            let values = vec![values::literal(&object[1..].written())];
+            vec![Step { action: Action::Type, values, ..Step::default() }.into()]
+        }
         "type" | "write" if let Some(drafts) = typing::bare_value(object) => drafts,
         "paste" if object.is_empty() => goal(verb, object, labels),
         _ => typing::entries(object, labels),
@@ -201,6 +211,11 @@ fn achieving(verb: Verb, object: &[Token], context: &Context) -> Vec<Draft> {
         "move" if object.has("slider seekbar") => {
             touching::gesture(Class::Drag, "move", object, labels)
         }
+        "load" | "show"
+            if object.last().is_some_and(|last| last.is("menu screen page tab dialog")) =>
+        {
+            touching::touches(Action::Tap, object, labels)
+        }
         "keep" | "come" | "force" => Vec::new(),
         _ => goal(verb, object, labels),
     }
@@ -244,7 +259,11 @@ pub(crate) fn goal(verb: Verb, object: &[Token], labels: &Labels) -> Vec<Draft> 
         words.pop_if(|last| last.is("to as :"));
     }
 
-    let phrase = Phrase::read(&words, labels);
+    let mut phrase = Phrase::read(&words, labels);
+    // In "export on a tablet" and "log in to the app" the verb has no object.
+    if words.at(0, "on in at for") || has_particle && words.at(0, PREPOSITIONS) {
+        phrase = Phrase { tails: [vec![phrase.head], phrase.tails].concat(), ..Phrase::default() };
+    }
     let last_word =
         phrase.head.last().filter(|_| phrase.widget.is_some()).map(|last| last.word.clone());
     let thing = phrase.name.clone().or(last_word);

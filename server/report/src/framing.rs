@@ -103,7 +103,11 @@ pub(crate) fn without_outcome<'a>(
     let subject =
         subject.filter(|&start| start > 0 && !before.at(start - 1, PREPOSITIONS)).or_else(|| {
             at.checked_sub(1).filter(|&last| {
-                last > 0 && before.at(last, "app application") && !before.at(last - 1, DETERMINERS)
+                let is_version = before[last].word.matches('.').count() > 1;
+                is_version
+                    || last > 0
+                        && before.at(last, "app application")
+                        && !before.at(last - 1, DETERMINERS)
             })
         });
     match subject {

@@ -162,7 +162,7 @@ pub(crate) const AUXILIARIES: &str = "is are was were isn't aren't wasn't has ha
 
 /// What an app does when it fails.
 pub(crate) const FAILURES: &str = "crash crashes crashed crashing crashs chrashes fc fcs fc's
-    fails failed freezes froze hangs dies died throws breaks quits";
+    fail fails failed freezes froze hangs dies died throws breaks quits";
 
 /// What an app does, in the form that follows its subject.
 pub(crate) const OUTCOMES: &str = "appears appear appeared disappears disappear disappeared pops

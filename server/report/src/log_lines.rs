@@ -24,6 +24,7 @@ pub(crate) fn log_lines(source: &str) -> Vec<LogLine> {
     let breaks =
         pattern!(r"\r\n|[\r\n]|(?:\\r)?\\n(?:\\t)?|<br ?/?>|</?(?:p|pre|code|div)>|#012|#011");
     let decoded = html_escape::decode_html_entities(source).replace(['\u{a0}', '\u{feff}'], " ");
+    let decoded = pattern!(r"\x1b\[[\d;]{0,20}m").replace_all(&decoded, "");
     let mut lines: Vec<LogLine> = Vec::new();
     let mut is_open = false;
     for line in breaks.split(&decoded) {

@@ -108,6 +108,9 @@ impl<'a> Phrase<'a> {
             return self.add_name(words[quote].raw.trim().to_owned(), true);
         }
         let mut kind = None;
+        if self.indefinite && words.len() == 1 && words.at(0, "options") {
+            (kind, words) = (Some(WidgetWord::MenuItem), &[]);
+        }
         while let Some((widget, length)) = trailing_widget(words) {
             // A word such as "list" may be the label's own end, or the whole of it.
             let is_name = words.len() > length || words[0].is_capitalized();

@@ -21,7 +21,7 @@ pub(crate) fn steps(outline: &Outline, context: &Context) -> Vec<Step> {
             context,
         )
     };
-    let title = told(&[Section::Title]);
+    let mut title = told(&[Section::Title]);
     let mut body = told(&[Section::Description, Section::Actual, Section::Steps]);
     for fallback in [Section::Aside, Section::Expected] {
         if body.is_empty() && title.is_empty() {
@@ -29,10 +29,24 @@ pub(crate) fn steps(outline: &Outline, context: &Context) -> Vec<Step> {
         }
     }
     let mut sequence = Sequence::default();
+    let says_it_all = body.iter().any(|draft| !draft.step.optional)
+        && outline.sentences.iter().any(|sentence| {
+            sentence.section != Section::Title && symptom::tells_of_crash(sentence.text.as_str())
+        });
+    // Beside steps that lead to the crash, a title with some of their words only sums them up.
+    title.retain(|draft| {
+        !says_it_all
+            || body.iter().any(|told| sequence::is_same_step(&told.step, &draft.step))
+            || !body.iter().any(|told| sequence::share_word(&told.step, &draft.step))
+    });
     for draft in with_title(body, title) {
         sequence.push(draft, None);
     }
-    let steps = sequence.finish();
+    let mut steps = sequence.finish();
+    // However it was hedged, the only thing that a report tells has to be done.
+    if let [only] = steps.as_mut_slice() {
+        only.optional = false;
+    }
     if steps.is_empty() {
         subject_of_title(outline, context.labels).into_iter().collect()
     } else {

@@ -147,6 +147,8 @@ pub(crate) fn read(words: &[Token], clause: &Clause, before: Actor, context: &Co
                     || context.is_listed
                     || outcome.is_some()
                     || verb.class != Class::Goal
+                    || clause.link == Link::Start
+                        && (object.at(0, lexicon::DETERMINERS) || verb.lemma == "rotate")
             }
         };
         if verb.class == Class::Idle && !(clause.in_path && words.len() == 1 && words[0].label > 0)
@@ -158,7 +160,10 @@ pub(crate) fn read(words: &[Token], clause: &Clause, before: Actor, context: &Co
             || object.is_empty()
                 && verb.class == Class::Goal
                 && !lead.has_person
-                && (outcome.is_some() && verb.form == Form::Base && before != Actor::Nobody
+                && (outcome.is_some()
+                    && verb.form == Form::Base
+                    && before != Actor::Nobody
+                    && !clause.in_path
                     || verb.form == Form::Past)
             || lead.rest.at(0, "setting")
                 && object.len() == 1

@@ -67,7 +67,7 @@ pub(crate) fn take_count(words: &mut Vec<Token>) -> Count {
             1 + usize::from(rest.at(1, "succession"))
         } else if token.is("in") && rest.at(1, "a") && rest.at(2, "row") && count.times.is_some() {
             3
-        } else if token.is("immediately directly once now too first")
+        } else if token.is("immediately directly once now too first there here anymore")
             && rest.len() == 1
             && index > 1
         {

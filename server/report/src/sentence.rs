@@ -124,6 +124,11 @@ fn read(
         },
         None => reading::read(&words, clause, actor, context),
     };
+    // "in Foo" is no place inside Foo.
+    reading.drafts.retain(|draft| {
+        let name = draft.step.target.as_deref().unwrap_or_default().to_lowercase();
+        !(draft.is_implied && context.app_names.contains(&name))
+    });
     let mut written = clause.tokens;
     while let [rest @ .., last] = written
         && !rest.is_empty()

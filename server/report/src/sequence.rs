@@ -252,6 +252,11 @@ pub(crate) fn is_same_step(one: &Step, other: &Step) -> bool {
         && !lacks_verb(other, &theirs, &ours)
 }
 
+pub(crate) fn share_word(one: &Step, other: &Step) -> bool {
+    let theirs = stems(other);
+    stems(one).iter().any(|stem| stem.len() > 2 && theirs.contains(stem))
+}
+
 fn stems(step: &Step) -> Vec<String> {
     let target = step.target.as_deref().unwrap_or_default().to_lowercase();
     let words = target.split_whitespace().take(12);

@@ -174,7 +174,7 @@ pub(crate) fn is_commentary(sentence: &str) -> bool {
     pattern!(
         r"(?i)^\W*(?:note\b[: ]+(?:that|the|this|if|it|i)\b|note:|nb\b|ps\b|p\.s|the (?:reason|cause|fix|problem is that|issue is that)|i (?:think|guess|suspect|believe|suggest|propose)",
         r"|this (?:is|seems) (?:because|caused|due)|it would|would be|thanks|thank you|for better|(?:can|could|would) you)",
-        r"|(?-i:[a-z][A-Z]\w+\()|\bwork ?around\b|(?:n't|not) matter\b|\.java\b|\bpull request\b|\bworks (?:fine|well|as expected|correctly|ok) (?:if|when)",
+        r"|(?-i:[a-z][A-Z]\w+\()|\bwork ?around\b|(?:n't|not) matter\b|\.java\b|\bpull request\b|\bstill (?:works|functions)\b|\bworks (?:fine|well|as expected|correctly|ok) (?:if|when)",
         r"|\b(?:does ?n[o']t|did ?n[o']t|no) (?:crash|happen|occur)\w* (?:if|when|on|with|for)\b",
     )
     .is_match(sentence)

@@ -3,6 +3,7 @@
 use crate::{
     StackTrace, Symptom, expectations,
     headings::Section,
+    lexicon::starts_with_gesture,
     outline::{Outline, Sentence},
     text::{LineIndex, pattern},
     tokens::Labels,
@@ -38,10 +39,12 @@ pub(crate) fn read(
     }
     let actual = outline.sentences.iter().find(|sentence| sentence.section == Section::Actual);
     let complaint = || {
-        outline
-            .sentences
-            .iter()
-            .find(|sentence| in_body(sentence) && complains(sentence.text.as_str()))
+        outline.sentences.iter().find(|sentence| {
+            let text = sentence.text.as_str();
+            in_body(sentence)
+                && complains(text)
+                && !(sentence.item.is_some() && starts_with_gesture(text))
+        })
     };
     let expected = || outline.sentences.iter().find(|sentence| is_expected(sentence));
     match actual.or_else(complaint).or_else(expected) {
@@ -52,8 +55,8 @@ pub(crate) fn read(
 
 fn names_crash(sentence: &str) -> bool {
     pattern!(
-        r"(?i)\b(?:ch?rash\w*|force[ds]?[ -]?(?:clos|quit)\w*|fc(?:'?s|'?ed)?|npe|fatal|segfault|sigsegv|has stopped|keeps stopping|stopped unexpectedly",
-        r"|(?:app|application|program) (?:\w+ )?(?:stops|stopped|dies|died|quits|closes|exits|terminates|shuts down|is killed|will (?:stop|close|quit))(?: working| unexpectedly| itself| immediately| suddenly| when| after| if| on| with| and|\W*$)",
+        r"(?i)\b(?:ch?rash\w*|force[ds]?[ -]?(?:clos|quit)\w*|fc(?:'?s|'?ed)?|npe|boom|fatal|segfault|sigsegv|has stopped|keeps stopping|stopped unexpectedly",
+        r"|(?:app|application|program) (?:\w+ )?(?:stops|stopped|dies|died|quits|closes|exits|terminates|shuts down|is killed|will (?:stop|close|quit))(?: working| unexpectedly| itself| immediately| suddenly| when| after| if| on| with| and|$)",
         r"|unfortunately,? .{1,40} stopped|closes? unexpectedly|unexpectedly (?:closes|quits|stops))\b|\w(?-i:Exception)\b|\b(?:uncaught|unhandled|throws an|pointer) exception",
     )
     .is_match(sentence)
@@ -64,7 +67,7 @@ pub(crate) fn tells_of_crash(sentence: &str) -> bool {
         r"(?i)(?:\b(?:no|not|never|without)|n't) (?:a |any |even |really |actually )?crash\w*"
     );
     let forbids = pattern!(r"(?i)\b(?:should|must)(?: not|n't) crash").is_match(sentence);
-    forbids || names_crash(&denied.replace_all(sentence, ""))
+    forbids || names_crash(denied.replace_all(sentence, "").trim_end_matches(['.', '!', ' ']))
 }
 
 pub(crate) fn tells_of_hang(sentence: &str) -> bool {

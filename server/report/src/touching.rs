@@ -3,11 +3,13 @@
 use crate::{
     Action, Direction, Step, WidgetWord,
     device_steps::action,
-    lexicon::{Class, DETERMINERS, PREPOSITIONS},
+    indirect::optional,
+    lexicon::{Class, DETERMINERS, PREPOSITIONS, Verb},
     phrase::Phrase,
     reading::Draft,
     text::pattern,
     tokens::{Labels, Token, Tokens},
+    typing,
 };
 
 /// One touch for each thing that `object` lists, each after the places that it names.
@@ -25,15 +27,63 @@ pub(crate) fn touches(touch: Action, object: &[Token], labels: &Labels) -> Vec<D
         let step = menu(&phrase, touch, labels).unwrap_or_else(|| {
             let mut step = Step { action: touch, ..phrase.step() };
             step.other_targets.extend(purpose(&phrase));
+            if let Some(owner) = phrase.tails.iter().find(|tail| tail.at(0, "of")) {
+                step.position = step.position.or(Phrase::read(&owner[1..], labels).position);
+            }
             step
         });
         drafts.extend(places(&phrase, labels));
+        for tail in &phrase.tails {
+            if tail.at(0, "as") {
+                drafts.extend(place(&tail[1..], labels, true));
+            } else if tail.at(0, "without with")
+                && tail.has("without no empty blank")
+                && (tail.has(typing::TYPED) || tail.has("input"))
+            {
+                drafts.extend(optional(typing::left_empty(&tail[1..], labels)));
+            }
+        }
         drafts.push(Draft { refers_back: phrase.refers_back, ..step.into() });
         match rest.get(end + 1..).map(|after| after.skipping("and")) {
             Some(after) if !after.is_empty() => rest = after,
             _ => return drafts,
         }
     }
+}
+
+/// One object that stands for several taps: "Settings/Display", "1 + 2 =", "sync off and on".
+pub(crate) fn in_several(verb: Verb, object: &[Token], labels: &Labels) -> Option<Vec<Draft>> {
+    let tap = |name: &str| {
+        let (target, exact) = (Some(name.trim().to_owned()), labels.contains(name));
+        Draft::from(Step { target, exact, ..action(Action::Tap) })
+    };
+    if let [switch @ .., first, and, second] = object
+        && matches!(verb.class, Class::Set | Class::Toggle(_))
+        && and.is("and")
+        && first.is("on off")
+        && second.is("on off")
+    {
+        return Some(
+            [first, second]
+                .iter()
+                .flat_map(|state| toggles(Some(state.is("on")), switch, labels))
+                .collect(),
+        );
+    }
+    let is_key =
+        |token: &Token| token.raw.len() == 1 && !token.raw.starts_with(char::is_alphabetic);
+    let keys: Vec<&Token> = object.iter().filter(|token| !token.is(",")).collect();
+    if verb.class == Class::Tap && keys.len() > 2 && keys.iter().all(|key| is_key(key)) {
+        return Some(keys.iter().map(|key| tap(key.raw)).collect());
+    }
+    let path = object.skipping("to").written();
+    let is_path = pattern!(r"^[A-Z][\w ]*(?:/ ?[A-Z][\w ]*)+$").is_match(&path)
+        && !labels.contains(&path)
+        && (verb.class == Class::Open
+            || verb.is_gesture()
+                && path.matches('/').count() > 1
+                && !path.ends_with(char::is_uppercase));
+    is_path.then(|| path.split('/').map(tap).collect())
 }
 
 /// Where a second target starts: "Settings, About" and "Edit and the title".

@@ -15,7 +15,7 @@ pub(crate) const DESCRIPTIONS: &str = "empty blank nothing very really extremely
     huge invalid wrong incorrect malformed bad illegal negative random arbitrary valid different
     something anything text value values string characters character chars letters words stuff
     data number numbers integer digit digits one space spaces whitespace special only non-numeric
-    emoji emojis unicode non-ascii multiple several lines line few gibberish no null alphabets";
+    emoji emojis unicode non-ascii multiple several lines line few gibberish no null alphabets input";
 
 /// The values that the words give or describe, the given ones first.
 pub(crate) fn read(tokens: &[Token]) -> Vec<Value> {

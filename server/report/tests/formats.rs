@@ -11,7 +11,7 @@ const FORMS: &[&str] = &[
     "Subject: Crash on save\n\nOn Monday, Kim wrote:\n> Steps to reproduce:\n> 1. Tap \"New note\"\n> 2. Type \"a & b\" into\n>    Title\n> 3. Press Save\n",
     "\u{feff}Crash on save\r\n\r\nSteps to reproduce:\r\n1.\u{a0}Tap “New note”\r\n2. Type\u{a0}“a & b” into Title\r\n3. Press Save\r\n",
     "Crash on save\r\rSteps to reproduce:\r* Tap ‘New note’\r* Type 'a & b' into Title\r* Press Save\r",
-    "Tap \"New note\" → Type \"a & b\" into Title → Press Save → crash",
+    "Tap \u{1b}[1m\"New note\"\u{1b}[0m → Type \"a & b\" into Title → Press Save → crash",
     "Crash\n\nTo reproduce: 1) Tap \"New note\" 2) Type \"a & b\" into Title 3) Press Save",
     "Crash\n```\nWhat steps will reproduce the problem?\n1.Tap \"New note\"\n2.Type \"a & b\" into Title\n3.Press Save\n\nWhat is the expected output? What do you see instead?\nOpen the note.\n```",
 ];

@@ -71,6 +71,10 @@ fn targets() {
             "Tap the checkbox next to Milk",
             "Click Move to trash",
             "Turn vibration off",
+            "Turn sync off and on",
+            "Go to Settings/Display",
+            "Press 1 + 2 =",
+            "Tap OK without any input",
             "Start or pause the timer",
             "Delete the recipe \"Soup\"",
         ],
@@ -86,6 +90,10 @@ fn targets() {
             Tap the checkbox next to Milk => tap "Milk"
             Click Move to trash => tap "Move to trash"
             Turn vibration off => turn off "vibration"
+            Turn sync off and on => turn off "sync"; turn on "sync"
+            Go to Settings/Display => tap "Settings"; tap "Display"
+            Press 1 + 2 = => tap "1"; tap "+"; tap "2"; tap "="
+            Tap OK without any input => type "" (optional); tap "OK"
             Start or pause the timer => do "start timer" or "pause timer"
             Delete the recipe "Soup" => do "delete recipe"
         "#]],
