@@ -3,6 +3,7 @@
 //! Invariant: knows nothing of reports or of the search.
 
 mod aim;
+pub mod embedded;
 mod event;
 mod failure;
 mod input;

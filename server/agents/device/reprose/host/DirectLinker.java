@@ -1,0 +1,61 @@
+package reprose.host;
+
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.Handle;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+
+/**
+ * Robolectric reaches the body of every framework method through invokedynamic, in case it has a
+ * shadow, and linking those call sites is most of its start-up. This calls the others directly.
+ */
+final class DirectLinker extends ClassVisitor implements Opcodes {
+  private final String className;
+  private final Shadowed shadowed;
+
+  DirectLinker(ClassVisitor next, String className, Shadowed shadowed) {
+    super(ASM9, next);
+    this.className = className;
+    this.shadowed = shadowed;
+  }
+
+  static boolean appliesTo(String name) {
+    return name.startsWith("android/")
+        || name.startsWith("com/android/")
+        || name.startsWith("libcore/")
+        || name.startsWith("dalvik/")
+        || name.startsWith("org/kxml2/")
+        || name.startsWith("org/apache/http/");
+  }
+
+  @Override
+  public MethodVisitor visitMethod(
+      int access, String method, String type, String signature, String[] exceptions) {
+    return new MethodVisitor(ASM9, super.visitMethod(access, method, type, signature, exceptions)) {
+      @Override
+      public void visitInvokeDynamicInsn(String name, String descriptor, Handle link, Object... args) {
+        boolean intercepted = link.getName().equals("bootstrapIntrinsic");
+        if (isPlainBody(link, args) && !shadowed.contains(className, name)) {
+          Handle body = (Handle) args[0];
+          int opcode = body.getTag() == H_INVOKESTATIC ? INVOKESTATIC : INVOKESPECIAL;
+          visitMethodInsn(opcode, body.getOwner(), body.getName(), body.getDesc(), body.isInterface());
+        } else if (intercepted && name.equals("arraycopy")) {
+          String untyped = "(Ljava/lang/Object;ILjava/lang/Object;II)V";
+          visitMethodInsn(INVOKESTATIC, "java/lang/System", name, untyped, false);
+        } else if (intercepted && (name.equals("currentTimeMillis") || name.equals("nanoTime"))) {
+          // Robolectric's date is its uptime, in 1970.
+          visitMethodInsn(INVOKESTATIC, "reprose/boot/VirtualTime", name, descriptor, false);
+        } else {
+          super.visitInvokeDynamicInsn(name, descriptor, link, args);
+        }
+      }
+    };
+  }
+
+  private static boolean isPlainBody(Handle link, Object[] args) {
+    boolean isNative = args.length > 1 && args[1].equals(1);
+    return link.getOwner().endsWith("/InvokeDynamicSupport")
+        && (link.getName().equals("bootstrap") || link.getName().equals("bootstrapStatic"))
+        && !isNative;
+  }
+}

@@ -1,0 +1,54 @@
+package reprose.host;
+
+import java.lang.instrument.Instrumentation;
+import java.lang.reflect.Method;
+import java.util.Map;
+import java.util.Set;
+import org.junit.runner.JUnitCore;
+import org.junit.runner.Result;
+import reprose.boot.FileJail;
+
+/**
+ * The embedded device's JVM. This package runs outside Robolectric's class loader, and
+ * {@code reprose.system}, {@code reprose.ui} and {@code reprose.test} inside it.
+ */
+public final class Main {
+  private static Instrumentation instrumentation;
+
+  private Main() {}
+
+  public static void premain(String unused, Instrumentation given) {
+    instrumentation = given;
+  }
+
+  public static void main(String[] args) {
+    Pipe.open();
+    try {
+      openJdk();
+      Patcher patcher = new Patcher();
+      AppClasses.open(patcher);
+      Watchdog.start();
+      FileJail.close(Options.SCRATCH, Options.READABLE, Options.PACKAGE);
+      patcher.install(instrumentation);
+      // Robolectric makes a fresh process for each test that it runs.
+      Result result;
+      do {
+        result = new JUnitCore().run(new Runner());
+      } while (result.wasSuccessful() && result.getRunCount() > 0);
+      throw result.getFailures().get(0).getException();
+    } catch (Throwable broken) {
+      broken.printStackTrace();
+      Pipe.replyAndHalt(Failures.ofDevice(broken));
+    }
+  }
+
+  /** Android has no modules, so Robolectric and apps reflect on any class of the JDK. */
+  private static void openJdk() throws ReflectiveOperationException {
+    Module base = Object.class.getModule();
+    Map<String, Set<Module>> toUs = Map.of("java.lang", Set.of(Main.class.getModule()));
+    instrumentation.redefineModule(base, Set.of(), Map.of(), toUs, Set.of(), Map.of());
+    Method open = Module.class.getDeclaredMethod("implAddOpensToAllUnnamed", String.class);
+    open.setAccessible(true);
+    for (String name : base.getPackages()) open.invoke(base, name);
+  }
+}

@@ -1,0 +1,94 @@
+package reprose.system;
+
+import android.os.Environment;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import reprose.boot.Call;
+import reprose.boot.FileJail;
+import reprose.boot.Hook;
+import reprose.host.Options;
+
+/** The phone's folders, under the paths that a phone gives them. */
+public final class Storage {
+  private static final File SHARED = new File(FileJail.SHARED_STORAGE);
+  private static final long BLOCK_BYTES = 4096;
+  private static final long FREE_BYTES = 4L << 30;
+
+  private static final List<String> SYSTEM_FOLDERS =
+      List.of("/dev", "/etc", "/mnt/asec", "/mnt/obb", "/proc", "/sys", "/system/bin", "/system/etc", "/vendor");
+  private static final List<String> SHARED_FOLDERS =
+      List.of("Alarms", "Android/data", "DCIM", "Download", "Movies", "Music", "Notifications", "Pictures",
+          "Podcasts", "Ringtones");
+
+  private Storage() {}
+
+  static void wipe() {
+    File root = new File(FileJail.onHost("/"));
+    if (!root.exists()) {
+      List<String> folders = new ArrayList<>(SYSTEM_FOLDERS);
+      folders.addAll(FileJail.UNREADABLE);
+      folders.addAll(FileJail.STORAGE_LINKS);
+      for (String folder : folders) new File(root, folder).mkdirs();
+    }
+    File data = new File(root, FileJail.dataFolder());
+    File shared = new File(root, FileJail.SHARED_STORAGE);
+    delete(data);
+    delete(shared);
+    new File(data, "cache").mkdirs();
+    for (String folder : SHARED_FOLDERS) new File(shared, folder).mkdirs();
+  }
+
+  /** Writes a file below the shared storage, whatever the app may do there. */
+  public static void push(String path, byte[] contents) throws IOException {
+    Path below = Path.of("/", path).normalize();
+    Path file = Path.of(FileJail.onHost(FileJail.SHARED_STORAGE + below));
+    Files.createDirectories(file.getParent());
+    Files.write(file, contents);
+  }
+
+  private static void delete(File file) {
+    File[] children = file.listFiles();
+    if (children != null) {
+      for (File child : children) delete(child);
+    }
+    file.delete();
+  }
+
+  @Hook("org.robolectric.android.internal.AndroidTestEnvironment#createTempDir")
+  public static Object dataFolder(Call call) {
+    return FileJail.dataFolder();
+  }
+
+  @Hook("android.os.Environment#getExternalStorageState,getStorageState")
+  public static Object state(Call call) {
+    return Environment.MEDIA_MOUNTED;
+  }
+
+  @Hook("android.os.Environment#getExternalStorageDirectory,getExternalStoragePublicDirectory")
+  public static Object sharedFolder(Call call) {
+    return call.args.length == 0 ? SHARED : new File(SHARED, call.<String>arg(0));
+  }
+
+  @Hook("android.app.ContextImpl#getExternalFilesDir,getExternalFilesDirs,getExternalCacheDir,"
+      + "getExternalCacheDirs,getObbDir,getObbDirs,getExternalMediaDirs")
+  public static Object appsSharedFolder(Call call) {
+    String area = call.method.contains("Obb") ? "obb" : call.method.contains("Media") ? "media" : "data";
+    File folder = new File(SHARED, "Android/" + area + "/" + Options.PACKAGE);
+    if (area.equals("data")) folder = new File(folder, call.method.contains("Cache") ? "cache" : "files");
+    if (call.first(String.class) != null) folder = new File(folder, call.first(String.class));
+    if (FileJail.allows(folder.getPath(), FileJail.Access.WRITE)) new File(FileJail.onHost(folder.getPath())).mkdirs();
+    return call.method.endsWith("s") ? new File[] {folder} : folder;
+  }
+
+  @Hook("android.os.StatFs#getBlockSize,getBlockSizeLong,getBlockCount,getBlockCountLong,getFreeBlocks,"
+      + "getFreeBlocksLong,getAvailableBlocks,getAvailableBlocksLong,getFreeBytes,getAvailableBytes,getTotalBytes")
+  public static Object space(Call call) {
+    if (call.method.contains("Size")) return BLOCK_BYTES;
+    long bytes = call.method.contains("Count") || call.method.contains("Total") ? 2 * FREE_BYTES : FREE_BYTES;
+    return call.method.endsWith("Bytes") ? bytes : bytes / BLOCK_BYTES;
+  }
+}

@@ -1,0 +1,87 @@
+//! Compiles a user's test.
+
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use reprose_support::{Cache, Error, IoContext, Job, Result, read_text};
+use tempfile::TempDir;
+
+use super::{
+    agent::{Agent, QUICK_START, javac, joined},
+    libraries::{self, KOTLIN},
+};
+
+pub(super) struct Classes {
+    work: TempDir,
+}
+
+pub(super) fn test(source: &Path, agent: &Agent, cache: &Cache, job: &Job) -> Result<Classes> {
+    let text = read_text(source)?;
+    let work = tempfile::Builder::new().prefix("test").tempdir_in(cache.root());
+    let classes = Classes { work: work.own_path("write to", cache.root())? };
+    // A copy, so that the compiler reads UTF-8 whatever the file's encoding is.
+    let name = Path::new(".").join(source.file_name().unwrap_or_default());
+    let copy = classes.work.path().join(&name);
+    fs::write(&copy, text).own_path("write", &copy)?;
+    let mut compiler = match source.extension().and_then(|extension| extension.to_str()) {
+        Some("java") => {
+            let mut javac = javac(&agent.jdk, &agent.class_path, &classes.folder())?;
+            javac.args(["-nowarn", "-Xlint:none"]);
+            javac
+        }
+        Some("kt") => kotlinc(agent, &classes.folder(), cache, job)?,
+        _ => {
+            return Err(Error::BadInput(format!(
+                "{} is not a test. Give a .java or a .kt file.",
+                source.display()
+            )));
+        }
+    };
+    job.progress("Compiling the test");
+    let finished = reprose_jvm::run(compiler.current_dir(classes.work.path()).arg(name), job)?;
+    if !finished.success {
+        let (source, message) = (source.display(), finished.output.trim_end());
+        return Err(Error::BadInput(format!("{source} does not compile:\n{message}")));
+    }
+    Ok(classes)
+}
+
+fn kotlinc(agent: &Agent, classes: &Path, cache: &Cache, job: &Job) -> Result<Command> {
+    let mut java = agent.jdk.tool("java");
+    java.args(QUICK_START).args(["-Xmx512m", "-Dfile.encoding=UTF-8", "-cp"]);
+    java.arg(joined(&libraries::jars(&[KOTLIN], cache, job)?)?);
+    java.arg("org.jetbrains.kotlin.cli.jvm.K2JVMCompiler");
+    java.args(["-no-stdlib", "-no-reflect", "-nowarn", "-jvm-target", "17"]);
+    java.arg("-cp").arg(joined(&agent.class_path)?).arg("-d").arg(classes);
+    Ok(java)
+}
+
+impl Classes {
+    fn folder(&self) -> PathBuf {
+        self.work.path().join("classes")
+    }
+
+    /// Puts them where a JVM can read them, and returns their folder there.
+    pub fn copy_into(&self, shared: PathBuf) -> Result<PathBuf> {
+        let target = shared.join(self.work.path().file_name().unwrap_or_default());
+        copy_folder(&self.folder(), &target).own_path("write", &target)?;
+        Ok(target)
+    }
+}
+
+fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
+    fs::create_dir_all(to)?;
+    // A source file without classes leaves no folder.
+    for entry in fs::read_dir(from).into_iter().flatten() {
+        let entry = entry?;
+        if entry.file_type()?.is_dir() {
+            copy_folder(&entry.path(), &to.join(entry.file_name()))?;
+        } else {
+            fs::copy(entry.path(), to.join(entry.file_name()))?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,162 @@
+//! The command that starts a device's JVM.
+
+use std::{
+    ffi::{OsStr, OsString},
+    fs::{self, File},
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use reprose_support::{Cache, Error, IoContext, Job, Result};
+
+use super::{
+    AppFile,
+    agent::{Agent, QUICK_START, joined},
+    jvm::{Jvm, Scratch},
+    libraries::{self, API_LEVELS, COMMON, NEWEST_API},
+    sandbox::{self, Bubblewrap},
+};
+
+const FLAGS: &[&str] = &[
+    "-Xms192m",
+    "-Xmx512m",
+    "-Xmn96m",
+    // Robolectric adds a frame to each call of the framework.
+    "-Xss4m",
+    "-XX:MetaspaceSize=96m",
+    "-XX:MaxMetaspaceFreeRatio=30",
+    "-XX:MinMetaspaceFreeRatio=20",
+    "-XX:-UsePerfData",
+    "-XX:-OmitStackTraceInFastThrow",
+    "-XX:+UnlockDiagnosticVMOptions",
+    // Converted dex code is sound, but not in a way that the JVM's verifier can follow.
+    "-XX:-BytecodeVerificationRemote",
+    "--enable-native-access=ALL-UNNAMED",
+    "-Dfile.encoding=UTF-8",
+    "-Djava.awt.headless=true",
+    "-Duser.country=US",
+    "-Duser.language=en",
+    "-Duser.timezone=UTC",
+    "-Drobolectric.offline=true",
+    "-Drobolectric.conscryptMode=OFF",
+    "-Drobolectric.installFakeMediaProvider=false",
+    "-Drobolectric.areWindowsMarkedVisible=true",
+    "-Drobolectric.windowManager.useRequestedSize=true",
+];
+
+pub(super) struct Launch {
+    app: AppFile,
+    api: u32,
+    agent: Agent,
+    image: PathBuf,
+    class_path: Vec<PathBuf>,
+    /// The host's files and folders that the JVM needs to read.
+    readable: Vec<PathBuf>,
+    /// Where it keeps converted classes: the app's, then the framework's.
+    stores: [PathBuf; 2],
+    scratch_root: PathBuf,
+    bubblewrap: Option<Bubblewrap>,
+}
+
+impl Launch {
+    pub fn prepare(
+        bubblewrap: Option<Bubblewrap>,
+        app: &AppFile,
+        api: u32,
+        cache: &Cache,
+        job: &Job,
+    ) -> Result<Self> {
+        let image = libraries::image_of(api).filter(|_| api >= app.min_sdk).ok_or_else(|| {
+            Error::BadInput(format!(
+                "the embedded device cannot run this app on API {api}. It has the levels \
+                 {API_LEVELS:?}, and the app needs {} or later.",
+                app.min_sdk
+            ))
+        })?;
+        let apk = app.apk.canonicalize().user_path("read", &app.apk)?;
+        let agent = Agent::ensure(cache, job)?;
+        let image = libraries::jars(&[image], cache, job)?.pop().unwrap_or_default();
+        let class_path = [COMMON, libraries::robolectric_for(api), NEWEST_API];
+        let mut class_path = libraries::jars(&class_path, cache, job)?;
+        class_path.insert(0, agent.jar());
+        let stores = [format!("{}-{api}.classes", app.sha256), format!("android-{api}.classes")]
+            .map(|name| agent.folder.join(name));
+        for store in &stores {
+            File::options().create(true).append(true).open(store).own_path("create", store)?;
+        }
+        let mut readable = sandbox::jdk_files(&agent.jdk);
+        readable.extend([cache.root().join("libraries"), agent.jar(), agent.boot_jar()]);
+        // The JDK resolves links in a class path, so both names of a file have to be allowed.
+        let resolved: Vec<_> =
+            readable.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        readable.extend(resolved.into_iter().chain([apk.clone()]));
+        readable.sort();
+        readable.dedup();
+        let scratch_root = cache.root().join("scratch");
+        fs::create_dir_all(&scratch_root).own_path("create", &scratch_root)?;
+        let scratch_root = scratch_root.canonicalize().own_path("find", &scratch_root)?;
+        let app = AppFile { apk, ..app.clone() };
+        Ok(Self { app, api, agent, image, class_path, readable, stores, scratch_root, bubblewrap })
+    }
+
+    pub fn agent(&self) -> &Agent {
+        &self.agent
+    }
+
+    pub fn spawn(&self) -> Result<Jvm> {
+        let scratch = Scratch::create(&self.scratch_root)?;
+        let mut command = self.java(&scratch)?;
+        if let Some(bubblewrap) = &self.bubblewrap {
+            command = bubblewrap.around(&command, &self.readable, &self.stores, &scratch);
+        }
+        // The JVM reads file names in the locale's encoding.
+        command
+            .env("LC_ALL", "C.UTF-8")
+            .env("MALLOC_ARENA_MAX", "2")
+            .current_dir(scratch.private());
+        Jvm::spawn(command, scratch)
+    }
+
+    fn java(&self, scratch: &Scratch) -> Result<Command> {
+        let (agent, app) = (&self.agent, &self.app);
+        let mut java = agent.jdk.tool("java");
+        java.args(QUICK_START).args(FLAGS);
+        java.arg(prefixed("-Xbootclasspath/a:", agent.boot_jar()));
+        java.arg(prefixed("-javaagent:", agent.jar()));
+        // Robolectric's native code serves Android 8 and later.
+        let mode = if self.api >= 26 { "NATIVE" } else { "LEGACY" };
+        java.args(["graphics", "sqlite"].map(|part| format!("-Drobolectric.{part}Mode={mode}")));
+        if std::env::var_os(super::jvm::LOG_VARIABLE).is_some() {
+            java.arg("-Drobolectric.logging=stderr");
+        }
+        let readable = [&self.readable[..], &[scratch.shared()]].concat();
+        let private = scratch.private();
+        let properties: [(&str, &OsStr); 12] = [
+            ("java.io.tmpdir", private.as_ref()),
+            ("reprose.scratch", private.as_ref()),
+            ("reprose.api", &number(self.api)),
+            ("reprose.image", self.image.as_ref()),
+            ("reprose.apk", app.apk.as_ref()),
+            ("reprose.package", app.package.as_ref()),
+            ("reprose.minSdk", &number(app.min_sdk)),
+            ("reprose.targetSdk", &number(app.target_sdk)),
+            ("reprose.appClasses", self.stores[0].as_ref()),
+            ("reprose.frameworkClasses", self.stores[1].as_ref()),
+            ("reprose.readable", &joined(&readable)?),
+            ("reprose.jars", &joined(&[agent.boot_jar(), agent.jar()])?),
+        ];
+        java.args(properties.map(|(name, value)| prefixed(&format!("-D{name}="), value)));
+        java.arg("-cp").arg(joined(&self.class_path)?).arg("reprose.host.Main");
+        Ok(java)
+    }
+}
+
+fn number(value: u32) -> OsString {
+    value.to_string().into()
+}
+
+fn prefixed(prefix: &str, value: impl AsRef<Path>) -> OsString {
+    let mut word = OsString::from(prefix);
+    word.push(value.as_ref());
+    word
+}
