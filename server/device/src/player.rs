@@ -22,6 +22,8 @@ pub struct Played {
     pub screen: Screen,
     pub widget: Option<usize>,
     pub scrolled: bool,
+    /// What a field held after typing, since a keyboard drops what the field does not accept.
+    pub typed: Option<String>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -110,7 +112,17 @@ impl<'a> Player<'a> {
             let Some(input) = input(event, &screen, widget) else { return Ok(None) };
             self.now = self.device.perform(&input)?;
         }
-        Ok(Some(Played { screen, widget, scrolled }))
+        let typed = match event {
+            Event::Type(text, field) => field.find(self.screen()).and_then(|field| {
+                let held = self.screen().widgets[field].text.clone().unwrap_or_default();
+                // Anything but a dropped character is the app's own doing, and it will do that again.
+                let mut offered = text.chars();
+                held.chars().all(|kept| offered.any(|c| c == kept)).then_some(held)
+            }),
+            _ => None,
+        };
+        let typed = typed.filter(|held| !held.is_empty());
+        Ok(Some(Played { screen, widget, scrolled, typed }))
     }
 
     /// Moves the container by most of a page. False if it is at its end.

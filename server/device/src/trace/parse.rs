@@ -208,8 +208,12 @@ fn language(tag: String) -> Parsed<String> {
 }
 
 fn storage_path(path: String) -> Parsed<String> {
-    if path.split(['/', '\\']).all(|part| !matches!(part, "" | "." | "..")) {
+    if path.split('/').all(|part| !matches!(part, "" | "." | ".."))
+        && path.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c))
+    {
         return Ok(path);
     }
-    Err(format!("`{path}` is not below the shared storage. Write a path such as Download/a.txt."))
+    Err(format!(
+        "`{path}` is not below the shared storage. Write a path without spaces, such as Download/a.txt."
+    ))
 }

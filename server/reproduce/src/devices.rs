@@ -1,0 +1,77 @@
+//! Chooses and starts a device.
+
+use reprose_device::embedded::{AppFile, Embedded, api_levels};
+use reprose_support::{Cache, Error, Job, Result};
+
+use crate::App;
+
+const USUAL_LEVEL: u32 = 26;
+/// Up to here the framework differs so much that many bugs exist on these levels alone.
+const LAST_OLD_LEVEL: u32 = 22;
+
+pub(crate) fn start(app: &App, api: u32, cache: &Cache, job: &Job) -> Result<Embedded> {
+    let manifest = app.manifest();
+    let file = AppFile {
+        apk: app.apk.path.clone(),
+        sha256: app.apk.sha256.clone(),
+        package: manifest.package.clone(),
+        min_sdk: manifest.min_sdk,
+        target_sdk: manifest.target_sdk,
+    };
+    Embedded::start(&file, api, cache, job)
+}
+
+/// The Android versions to search on: the one asked for, or else the one that suits the app,
+/// and beside it one like the reporter's if that is of another era.
+pub(crate) fn levels(app: &App, asked: Option<u32>, reported: &[u32]) -> Result<Vec<u32>> {
+    let manifest = app.manifest();
+    choose(api_levels(), (manifest.min_sdk, manifest.target_sdk), asked, reported)
+}
+
+fn choose(
+    all: &[u32],
+    (min_sdk, target_sdk): (u32, u32),
+    asked: Option<u32>,
+    reported: &[u32],
+) -> Result<Vec<u32>> {
+    let usable: Vec<u32> = all.iter().copied().filter(|level| *level >= min_sdk).collect();
+    let nearest = |to: u32| usable.iter().copied().min_by_key(|level| level.abs_diff(to));
+    let Some(usual) = nearest(if target_sdk > 28 { u32::MAX } else { USUAL_LEVEL }) else {
+        return Err(Error::Missing(format!(
+            "the app needs API {min_sdk}, and the embedded device has only {all:?}. Build it with a lower minSdk."
+        )));
+    };
+    match asked {
+        Some(level) if usable.contains(&level) => Ok(vec![level]),
+        Some(level) => Err(Error::BadInput(format!(
+            "the embedded device cannot run this app on API {level}. Choose one of {usable:?}."
+        ))),
+        None => {
+            let old = reported.iter().max().filter(|level| **level <= LAST_OLD_LEVEL);
+            let like_reporters = old.and_then(|level| nearest(*level)).filter(|it| *it != usual);
+            Ok(std::iter::once(usual).chain(like_reporters).collect())
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const ALL: [u32; 4] = [19, 21, 26, 35];
+
+    #[test]
+    fn the_level_follows_the_manifest_and_the_report() {
+        assert_eq!(choose(&ALL, (14, 23), None, &[]), Ok(vec![26]));
+        assert_eq!(choose(&ALL, (21, 34), None, &[30]), Ok(vec![35]));
+        assert_eq!(choose(&ALL, (14, 23), None, &[17]), Ok(vec![26, 19]));
+        assert_eq!(choose(&ALL, (21, 23), None, &[19]), Ok(vec![26, 21]));
+        assert_eq!(choose(&ALL, (14, 23), Some(35), &[17]), Ok(vec![35]));
+    }
+
+    #[test]
+    fn an_impossible_level_is_refused() {
+        assert!(matches!(choose(&ALL, (24, 30), Some(19), &[]), Err(Error::BadInput(_))));
+        assert!(matches!(choose(&ALL, (40, 40), None, &[]), Err(Error::Missing(_))));
+    }
+}

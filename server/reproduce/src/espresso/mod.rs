@@ -1,0 +1,93 @@
+//! Writes played events as an Espresso test that reads as a person would write it.
+
+mod matchers;
+mod source;
+mod statements;
+
+use std::fmt::Write;
+
+use reprose_device::{Event, Played};
+use source::{Source, comment};
+
+use crate::{GeneratedFile, Language};
+
+pub(crate) struct TestPlan<'a> {
+    pub package: &'a str,
+    /// From [`class_stem`].
+    pub stem: &'a str,
+    /// The lines of the class's comment.
+    pub about: Vec<String>,
+    /// The first is the launch.
+    pub blocks: Vec<Block<'a>>,
+    /// Why the test stops short. It fails there, so that nobody takes it for a whole one.
+    pub unfinished: Option<String>,
+}
+
+pub(crate) struct Block<'a> {
+    pub comment: String,
+    pub actions: Vec<(&'a Event, &'a Played)>,
+}
+
+/// "crash-on-save" gives "CrashOnSave", whatever the name holds.
+pub(crate) fn class_stem(name: &str) -> String {
+    let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let stem: String = words.take(12).map(|word| word[..1].to_uppercase() + &word[1..]).collect();
+    let stem = &stem[..stem.len().min(80)];
+    if stem.starts_with(|c: char| c.is_ascii_alphabetic()) {
+        stem.into()
+    } else {
+        format!("Report{stem}")
+    }
+}
+
+pub(crate) fn write(plan: &TestPlan<'_>, language: Language) -> GeneratedFile {
+    let mut source = Source::new(language, plan.package);
+    let mut blocks = Vec::new();
+    for (index, block) in plan.blocks.iter().enumerate() {
+        let mut lines = vec![comment(&block.comment)];
+        if index == 0 {
+            lines.push(source.launch());
+        }
+        for (event, played) in &block.actions {
+            lines.extend(source.statements(event, played));
+        }
+        blocks.push(lines);
+    }
+    blocks.push(match &plan.unfinished {
+        Some(reason) => vec![source.fail(reason)],
+        None => vec![comment("A failure can come after the last event."), source.settle()],
+    });
+    let indented = |lines: &Vec<String>| {
+        lines.join("\n").lines().fold(String::new(), |text, line| text + "        " + line + "\n")
+    };
+    let body = blocks.iter().map(indented).collect::<Vec<_>>().join("\n");
+
+    let class = format!("{}Test", plan.stem);
+    let about: Vec<String> = plan.about.iter().map(|line| comment(line)).collect();
+    let fields = source.fields();
+    let helpers = source.helpers();
+    let mut text = format!("{}\n\n{}\n\n", source.header(), about.join("\n")).trim_end().to_owned();
+    let _ = match language {
+        Language::Java => write!(
+            text,
+            "\n@RunWith(AndroidJUnit4.class)\npublic class {class} {{\n{fields}\n    @Test\n    public void followsTheReport() throws Exception {{\n{body}    }}\n{helpers}}}\n"
+        ),
+        Language::Kotlin => write!(
+            text,
+            "\n@RunWith(AndroidJUnit4::class)\nclass {class} {{\n{fields}\n    @Test\n    fun followsTheReport() {{\n{body}    }}\n{helpers}}}\n"
+        ),
+    };
+    let extension = if language == Language::Java { "java" } else { "kt" };
+    GeneratedFile { name: format!("{class}.{extension}"), text }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_name_gives_a_class_name() {
+        let stems = ["crash-on-save", "1053", "../é $x", ""].map(class_stem);
+        assert_eq!(stems, ["CrashOnSave", "Report1053", "X", "Report"]);
+    }
+}

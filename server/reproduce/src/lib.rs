@@ -1,0 +1,31 @@
+//! From a report and an app to a test that shows the bug: the search, its oracles and the writer.
+//!
+//! Invariant: the search sees only the `Device` trait. `devices` alone knows which back end it is.
+
+mod app;
+mod atlas;
+mod confirm;
+mod devices;
+mod doctor;
+mod espresso;
+mod expectation;
+mod explore;
+mod moves;
+mod oracle;
+mod outcome;
+mod page;
+mod replay;
+mod reproduce;
+mod search;
+mod settings;
+mod write_up;
+
+pub use app::App;
+pub use doctor::{Finding, diagnose, fetch};
+pub use explore::{Exploration, explore};
+pub use oracle::{describe_crash, reported_frame, same_crash};
+pub use outcome::{GeneratedFile, Reproduction, StepResult, StepStatus, Stuck, Verdict};
+pub use replay::{Replayed, read_trace, replay};
+pub use reproduce::{check_report, reproduce};
+pub use reprose_device::Crash;
+pub use settings::{Language, Options, Settings, Without};

@@ -1,0 +1,130 @@
+//! How well each control of a page fits a step.
+
+use reprose_matching::{Candidate, Kind, Query};
+use reprose_report::{Action, Position, Region, Step, WidgetWord};
+
+use super::Guide;
+use crate::page::{Control, Page};
+
+impl Guide<'_> {
+    /// One score for each control, by its words alone.
+    pub fn phrase_scores(&self, phrase: &str, step: Option<&Step>, page: &Page) -> Vec<f32> {
+        let query = Query {
+            phrase: phrase.into(),
+            kind: step.and_then(kind),
+            place: step.and_then(|step| step.region).map(place),
+        };
+        let candidates: Vec<Candidate> =
+            page.controls.iter().map(|c| c.candidate.clone()).collect();
+        self.matcher.scores(&query, &candidates)
+    }
+
+    /// The same for every reading of the step's target.
+    pub fn target_scores(&self, step: &Step, page: &Page) -> Vec<f32> {
+        let mut best = vec![0.0_f32; page.controls.len()];
+        for target in step.target.iter().chain(&step.other_targets) {
+            for (best, score) in best.iter_mut().zip(self.phrase_scores(target, Some(step), page)) {
+                *best = best.max(score);
+            }
+        }
+        best
+    }
+
+    /// Also counts what the step says without naming a label: "a note", "the second box".
+    pub(super) fn touch_scores(&self, step: &Step, page: &Page) -> Vec<f32> {
+        let mut scores = self.target_scores(step, page);
+        let mut data_rank = 0.0;
+        for (score, control) in scores.iter_mut().zip(&page.controls) {
+            if step.indefinite && !step.exact && step.action != Action::Generic && !control.is_data
+            {
+                *score *= 0.75;
+            }
+            if control.is_data {
+                *score = score.max(as_an_item(step, control) - f32::min(0.04 * data_rank, 0.25));
+                data_rank += 1.0;
+            }
+            *score = score.max(by_kind_and_place(step, control)) * suitability(step, control);
+        }
+        scores
+    }
+}
+
+/// The user's data is never in the report's words, so any row may be "the note".
+fn as_an_item(step: &Step, control: &Control) -> f32 {
+    let held = step.action == Action::LongPress && control.long_pressable;
+    let is_brief = step.target.as_deref().is_none_or(|it| it.split_whitespace().count() <= 3);
+    let is_other_widget = step.widget.is_some_and(|word| word != WidgetWord::ListItem);
+    match step.action {
+        _ if is_other_widget || step.turn_on.is_some() => 0.0,
+        Action::Generic => 0.42,
+        _ if step.indefinite || step.position.is_some() || step.widget.is_some() => 0.85,
+        _ if held => 0.8,
+        _ if step.exact => 0.42,
+        _ if is_brief => 0.6,
+        _ => 0.4,
+    }
+}
+
+/// "Tick the box" and "the button at the top right" name no label.
+fn by_kind_and_place(step: &Step, control: &Control) -> f32 {
+    let candidate = &control.candidate;
+    let fits = match kind(step) {
+        Some(Kind::Button | Kind::Icon) => matches!(candidate.kind, Kind::Button | Kind::Icon),
+        Some(Kind::Checkbox) => control.checked.is_some(),
+        Some(kind) => kind == candidate.kind,
+        None => step.region.is_some() && control.tappable,
+    };
+    let distance =
+        step.region.map(place).map(|(x, y)| (x - candidate.place.0).hypot(y - candidate.place.1));
+    let unnamed = step.target.is_none() || step.indefinite || step.position == Some(Position::All);
+    match (fits, unnamed, distance) {
+        (false, ..) => 0.0,
+        (true, true, Some(distance)) => 0.85 - distance,
+        (true, true, None) => 0.7,
+        (true, false, Some(distance)) => 0.55 - distance,
+        // An icon without words may be whatever the reporter took it for.
+        (true, false, None) if candidate.kind == Kind::Icon && candidate.description.is_empty() => {
+            0.42
+        }
+        (true, false, None) => 0.0,
+    }
+}
+
+fn suitability(step: &Step, control: &Control) -> f32 {
+    match step.action {
+        _ if control.disabled => 0.0,
+        Action::LongPress if control.long_pressable => 1.0,
+        _ if !control.tappable => 0.5,
+        Action::LongPress => 0.65,
+        _ if step.turn_on.is_some() && control.checked.is_none() => 0.85,
+        _ => 1.0,
+    }
+}
+
+fn kind(step: &Step) -> Option<Kind> {
+    match step.widget {
+        Some(WidgetWord::Button) => Some(Kind::Button),
+        Some(WidgetWord::Icon) => Some(Kind::Icon),
+        Some(WidgetWord::Field) => Some(Kind::Field),
+        Some(WidgetWord::Checkbox) => Some(Kind::Checkbox),
+        Some(WidgetWord::Tab) => Some(Kind::Tab),
+        Some(WidgetWord::MenuItem) => Some(Kind::MenuItem),
+        Some(WidgetWord::ListItem) => Some(Kind::ListItem),
+        Some(WidgetWord::Dropdown) => Some(Kind::Dropdown),
+        Some(WidgetWord::Slider) => Some(Kind::Slider),
+        _ => step.turn_on.map(|_| Kind::Checkbox),
+    }
+}
+
+fn place(region: Region) -> (f32, f32) {
+    match region {
+        Region::Top => (0.5, 0.08),
+        Region::Bottom => (0.5, 0.92),
+        Region::Left => (0.08, 0.5),
+        Region::Right => (0.92, 0.5),
+        Region::TopLeft => (0.08, 0.08),
+        Region::TopRight => (0.92, 0.08),
+        Region::BottomLeft => (0.08, 0.92),
+        Region::BottomRight => (0.92, 0.92),
+    }
+}

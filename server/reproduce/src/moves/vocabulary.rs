@@ -1,0 +1,64 @@
+//! Controls that every app has, known by their usual names.
+
+use reprose_matching::{Kind, words};
+
+use crate::page::Control;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Stock {
+    Confirm,
+    /// Gets past a tutorial or a notice.
+    Proceed,
+    Cancel,
+    Create,
+    Overflow,
+    Drawer,
+    Up,
+    Allow,
+    Deny,
+}
+
+const FIRST_WORDS: [(Stock, &str); 4] = [
+    (Stock::Confirm, "ok okay yes save done submit confirm apply set finish send login update"),
+    (Stock::Proceed, "skip next continue accept agree got get start begin understood proceed"),
+    (Stock::Cancel, "cancel no close dismiss later not never discard decline"),
+    (Stock::Create, "add new create insert compose plus fab"),
+];
+
+pub(super) fn stock(control: &Control) -> Option<Stock> {
+    let candidate = &control.candidate;
+    if control.field.is_some() || control.checked.is_some() || !control.tappable {
+        return None;
+    }
+    let description = candidate.description.to_lowercase();
+    let names = words(&format!("{} {} {description}", candidate.identifier, candidate.icon));
+    let has = |word: &str| names.iter().any(|name| name == word);
+    if has("permission") && (has("allow") || has("deny")) {
+        return Some(if has("allow") { Stock::Allow } else { Stock::Deny });
+    }
+    let label = candidate.text.to_lowercase();
+    if description == "more options" || has("overflow") || label == "more" || label == "more…" {
+        return Some(Stock::Overflow);
+    }
+    if label.is_empty() && (has("drawer") || has("hamburger")) {
+        return Some(Stock::Drawer);
+    }
+    if description.ends_with("navigate up") || label.is_empty() && has("back") {
+        return Some(Stock::Up);
+    }
+    if label == "+" {
+        return Some(Stock::Create);
+    }
+    if control.is_data {
+        return None;
+    }
+    let said = words(label.trim_start_matches("i "));
+    let clues = match said.first() {
+        Some(_) if said.len() > 4 => &[],
+        Some(first) => std::slice::from_ref(first),
+        None if candidate.kind == Kind::Icon => names.as_slice(),
+        None => &[],
+    };
+    let fits = |known: &str| known.split(' ').any(|word| clues.iter().any(|clue| clue == word));
+    FIRST_WORDS.iter().find(|(_, known)| fits(known)).map(|(stock, _)| *stock)
+}

@@ -1,0 +1,125 @@
+//! Plays a trace, or compiles an Espresso test and runs it.
+
+use std::path::Path;
+
+use reprose_device::{
+    Crash, End, Failure, Player, Trace,
+    embedded::{Embedded, TestOutcome},
+};
+use reprose_support::{Cache, Error, Job, Result, read_text};
+
+use crate::{App, Options, confirm::describe_outcome, devices, oracle::describe_failure};
+
+#[derive(Debug, Clone)]
+pub struct Replayed {
+    /// Every event could be performed.
+    pub completed: bool,
+    pub passed: bool,
+    pub crash: Option<Crash>,
+    /// Where in the file it stopped, if that is known.
+    pub line: Option<usize>,
+    pub summary: String,
+}
+
+pub fn read_trace(file: &Path) -> Result<Trace> {
+    Trace::parse(&read_text(file)?).map_err(|error| {
+        Error::BadInput(format!("{}:{}: {}", file.display(), error.line, error.message))
+    })
+}
+
+pub fn replay(app: &App, file: &Path, options: &Options, job: &Job) -> Result<Replayed> {
+    let start = |recorded: Option<u32>| {
+        // A level that this app or this version cannot run is only a wish of the file's.
+        let recorded = recorded.filter(|&api| devices::levels(app, Some(api), &[]).is_ok());
+        let api = devices::levels(app, options.api.or(recorded), &[])?[0];
+        let device = devices::start(app, api, &Cache::locate()?, job);
+        job.progress("replaying");
+        device
+    };
+    if file.extension().is_some_and(|it| it == "java" || it == "kt") {
+        let recorded = recorded_api(&read_text(file)?);
+        return replay_test(&mut start(recorded)?, file);
+    }
+    let trace = read_trace(file)?;
+    replay_trace(&mut start(trace.api)?, &trace)
+}
+
+/// The level that the comment of a written test names.
+fn recorded_api(source: &str) -> Option<u32> {
+    let (_, rest) = source.split_once("embedded device at API ")?;
+    rest.split('.').next()?.parse().ok()
+}
+
+fn replay_trace(device: &mut Embedded, trace: &Trace) -> Result<Replayed> {
+    let mut player = Player::new(device);
+    let replay = player.replay(&trace.events())?;
+    let played = replay.played.len();
+    let last = played.checked_sub(1).map(|index| &trace.lines[index]);
+    let (line, summary) = match &replay.end {
+        End::Completed => (None, format!("All {played} events were played, and nothing failed.")),
+        End::NoWidget => {
+            let line = &trace.lines[played];
+            let widgets = player.screen().widgets.iter().filter(|widget| widget.touch.is_some());
+            let labels =
+                widgets.filter_map(|widget| widget.fixed_text().or(widget.description.as_deref()));
+            let labels: Vec<&str> = labels.take(12).collect();
+            (
+                Some(line),
+                format!("`{}` names no widget on the screen, which shows {labels:?}.", line.event),
+            )
+        }
+        End::Unmet => (last, format!("`{}` does not hold.", trace.lines[played - 1].event)),
+        End::Failed(failure) => {
+            (last, format!("The app fails with {}.", describe_failure(blame_app(failure)?)))
+        }
+    };
+    Ok(Replayed {
+        completed: played == trace.lines.len(),
+        passed: replay.end == End::Completed,
+        crash: match replay.end {
+            End::Failed(Failure::Crash(crash)) => Some(crash),
+            _ => None,
+        },
+        line: line.map(|line| line.number),
+        summary,
+    })
+}
+
+fn replay_test(device: &mut Embedded, file: &Path) -> Result<Replayed> {
+    let tests = device.run_test(file)?.tests;
+    if tests.is_empty() {
+        return Err(Error::BadInput(format!(
+            "{} has no test. Mark a method with @Test.",
+            file.display()
+        )));
+    }
+    let mut replayed =
+        Replayed { completed: true, passed: true, crash: None, line: None, summary: String::new() };
+    let mut lines = Vec::new();
+    for test in tests {
+        lines.push(format!("{} {}.", test.name, describe_outcome(&test.outcome)));
+        replayed.passed &= matches!(test.outcome, TestOutcome::Passed);
+        match test.outcome {
+            TestOutcome::AppFailed(failure) => {
+                if let Failure::Crash(crash) = blame_app(&failure)? {
+                    replayed.crash.get_or_insert_with(|| crash.clone());
+                }
+            }
+            TestOutcome::Failed { exception, line, .. } => {
+                replayed.completed &= exception.contains("Assertion");
+                replayed.line = replayed.line.or(line);
+            }
+            TestOutcome::Passed => {}
+        }
+    }
+    Ok(Replayed { summary: lines.join("\n"), ..replayed })
+}
+
+fn blame_app(failure: &Failure) -> Result<&Failure> {
+    match failure {
+        Failure::Device { reason } => {
+            Err(Error::Missing(format!("the embedded device cannot go on: {reason}")))
+        }
+        _ => Ok(failure),
+    }
+}

@@ -1,0 +1,185 @@
+//! Best-first search over (screen, step) pairs: play the start of the best plan, add what was
+//! seen to the graph, and plan again.
+
+mod expand;
+#[cfg(test)]
+mod fake;
+mod frontier;
+mod judge;
+mod partial;
+#[cfg(test)]
+mod tests;
+mod tree;
+mod walker;
+
+use std::collections::HashMap;
+
+use frontier::Frontier;
+pub(crate) use judge::SideFailure;
+use reprose_device::{Event, Failure, Foreground, Player};
+use reprose_support::{Job, Result};
+pub(crate) use tree::Path;
+use tree::{NodeId, Tree};
+use walker::Walker;
+
+use crate::{
+    Options, Without,
+    atlas::Atlas,
+    moves::{Guide, Move, Purpose},
+    page::{Surveyor, fingerprint},
+};
+
+pub(crate) struct Search<'a> {
+    guide: Guide<'a>,
+    surveyor: Surveyor<'a>,
+    atlas: &'a mut Atlas,
+    walker: Walker<'a>,
+    tree: Tree,
+    frontier: Frontier,
+    random: fastrand::Rng,
+    /// By fingerprint and step.
+    step_moves: HashMap<(u64, usize), Vec<Move>>,
+    /// By fingerprint and reading: the side effects with which it has been reached.
+    visits: HashMap<(u64, u64), Vec<u64>>,
+    pub side_failures: Vec<SideFailure>,
+}
+
+pub(crate) enum Stop {
+    Found(Found),
+    /// Every step is done, and there is no failure to wait for.
+    Finished(Path),
+    /// The app fails or closes before its first screen.
+    NoLaunch(Option<Failure>),
+    Exhausted,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Found {
+    pub evidence: Evidence,
+    pub path: Path,
+    /// What was really played, which differs from the path by the detours that Back undid.
+    pub history: Vec<(Event, Purpose)>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Evidence {
+    Failure(Failure),
+    /// An `Event::Expect` that does not hold.
+    Unmet(Event),
+}
+
+impl<'a> Search<'a> {
+    pub fn new(
+        guide: Guide<'a>,
+        surveyor: Surveyor<'a>,
+        atlas: &'a mut Atlas,
+        player: Player<'a>,
+        options: &'a Options,
+    ) -> Self {
+        Self {
+            guide,
+            surveyor,
+            atlas,
+            walker: Walker::new(player, &options.setup),
+            tree: Tree::default(),
+            frontier: Frontier::new(!options.without.contains(&Without::Planning)),
+            random: fastrand::Rng::with_seed(options.seed),
+            step_moves: HashMap::new(),
+            visits: HashMap::new(),
+            side_failures: Vec::new(),
+        }
+    }
+
+    /// Installs the app and reads its first screen.
+    pub fn begin(&mut self) -> Result<Option<Stop>> {
+        if let Some(failure) = self.walker.restart()? {
+            let reported = self.judge_failure(failure.clone(), Path::default(), Vec::new());
+            return Ok(reported.or(Some(Stop::NoLaunch(Some(failure)))));
+        }
+        if self.walker.player.screen().foreground == Foreground::Home {
+            return Ok(Some(Stop::NoLaunch(None)));
+        }
+        let page = self.surveyor.page(&mut self.walker.player)?;
+        self.add_root(page);
+        Ok(None)
+    }
+
+    /// Goes on until it has something to show, or `may_go_on` says no. It can be called again.
+    pub fn run(&mut self, job: &Job, may_go_on: impl Fn() -> bool) -> Result<Stop> {
+        while may_go_on() {
+            job.check()?;
+            let position = self.walker.position;
+            let best = self.frontier.take_best(&mut self.tree, self.atlas, &self.guide, position);
+            let Some((from, via)) = best else { break };
+            job.progress(&self.progress(from, &via));
+            if let Some(stop) = self.try_move(from, &via)? {
+                return Ok(stop);
+            }
+        }
+        Ok(Stop::Exhausted)
+    }
+
+    /// Lends the device out. The search starts from a fresh install afterwards.
+    pub fn player(&mut self) -> &mut Player<'a> {
+        self.walker.position = None;
+        &mut self.walker.player
+    }
+
+    fn try_move(&mut self, from: NodeId, via: &Move) -> Result<Option<Stop>> {
+        if !self.walker.go_to(&self.tree, from)? {
+            tracing::debug!(from, "the path no longer plays");
+            self.tree.nodes[from].cost += 2.0;
+            return Ok(None);
+        }
+        let unborn = self.tree.nodes.len();
+        let (played, look) = self.walker.play(via, unborn)?;
+        let looks = &mut self.tree.nodes[from].looks;
+        looks.extend(look.filter(|look| !looks.contains(look)));
+        let is_alive = self.walker.player.failure().is_none();
+        let page = match played == via.events.len() && is_alive {
+            true => Some(self.surveyor.page(&mut self.walker.player)?),
+            false => None,
+        };
+        let events: Vec<String> = via.events.iter().map(Event::to_string).collect();
+        tracing::debug!(
+            "{from} -> {unborn} {:.1}+{:.1} {:?} {} => {}",
+            self.tree.nodes[from].cost,
+            via.cost,
+            via.purpose,
+            events.join("; "),
+            match (self.walker.player.failure(), &page) {
+                (Some(failure), _) => crate::oracle::describe_failure(failure),
+                (_, Some(page)) => page.name(),
+                _ => "no such widget".into(),
+            }
+        );
+
+        if let Some(failure) = self.walker.player.failure().cloned() {
+            let mut path = self.tree.path(from);
+            path.extend(via, played);
+            let history = self.walker.history(&self.tree, from, via);
+            self.walker.position = None;
+            self.frontier.note_failure(self.tree.nodes[from].state, via);
+            return Ok(self.judge_failure(failure, path, history));
+        }
+        let Some(child) = page.and_then(|page| self.add_child(from, via, page)) else {
+            let look = fingerprint(self.walker.player.screen());
+            self.walker.disown(via, unborn, !self.tree.nodes[from].looks.contains(&look));
+            return Ok(None);
+        };
+        self.walker.position = Some(child);
+        Ok(self.judge_screen(child))
+    }
+
+    fn progress(&self, from: NodeId, via: &Move) -> String {
+        let steps = &self.guide.report.steps;
+        let index = via.purpose.step().unwrap_or(self.tree.nodes[from].next_step);
+        let screens = self.atlas.graph.states().len();
+        match steps.get(index) {
+            Some(step) => {
+                format!("step {} of {}: {step} ({screens} screens)", index + 1, steps.len())
+            }
+            None => format!("looking for the failure ({screens} screens)"),
+        }
+    }
+}

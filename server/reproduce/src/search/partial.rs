@@ -1,0 +1,64 @@
+//! The best that a search has to show when it found no failure.
+
+use super::{Search, tree::Path};
+use crate::{
+    Stuck,
+    moves::{Purpose, names_a_widget},
+};
+
+const NEAREST_SHOWN: usize = 5;
+
+pub(crate) struct Partial {
+    pub path: Path,
+    /// `None` if the path does every step.
+    pub stuck: Option<Stuck>,
+}
+
+impl Search<'_> {
+    /// The cheapest of the paths that get furthest without missing a step.
+    pub fn partial(&self) -> Partial {
+        let steps = &self.guide.report.steps;
+        let reach = |id: usize| self.tree.path(id).first_missed(steps).unwrap_or(steps.len());
+        let in_order =
+            (0..self.tree.nodes.len()).map(|id| (id, reach(id))).filter(|&(id, reach)| {
+                let node = &self.tree.nodes[id];
+                node.next_step <= reach
+                    && (id == 0 || matches!(node.via.purpose, Purpose::Step { .. }))
+            });
+        // Among those, a path that did the optional steps too is worth what they were expected to cost.
+        let worth = |id: usize| {
+            let node = &self.tree.nodes[id];
+            -node.cost
+                - (node.next_step..steps.len()).map(|it| self.guide.skip_cost(it)).sum::<f32>()
+        };
+        let best = in_order.max_by(|a, b| a.1.cmp(&b.1).then(worth(a.0).total_cmp(&worth(b.0))));
+        let (id, reach) = best.unwrap_or((0, 0));
+        let stuck = steps.get(reach).map(|step| Stuck {
+            step: reach,
+            wanted: step.to_string(),
+            screen: self.tree.nodes[id].page.name(),
+            nearest: if names_a_widget(step) { self.nearest(reach) } else { Vec::new() },
+        });
+        Partial { path: self.tree.path(id), stuck }
+    }
+
+    /// The labels most like the step's target, on any screen that has been seen.
+    fn nearest(&self, step: usize) -> Vec<String> {
+        let step = &self.guide.report.steps[step];
+        let mut scored: Vec<(f32, &str)> = Vec::new();
+        for page in self.atlas.graph.states() {
+            let scores = self.guide.target_scores(step, page).into_iter().zip(&page.controls);
+            let usable =
+                scores.filter(|(_, control)| control.tappable && !control.label().is_empty());
+            scored.extend(usable.map(|(score, control)| (score, control.label())));
+        }
+        scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut nearest: Vec<String> = Vec::new();
+        for (_, label) in scored {
+            if nearest.len() < NEAREST_SHOWN && !nearest.iter().any(|known| known == label) {
+                nearest.push(label.into());
+            }
+        }
+        nearest
+    }
+}

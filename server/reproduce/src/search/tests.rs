@@ -1,0 +1,120 @@
+use std::cell::Cell;
+
+use reprose_matching::Matcher;
+
+use super::{fake::FakeApp, *};
+use crate::{Settings, moves::Hints, oracle::describe_failure};
+
+/// What the search made of the report, and how many inputs it took.
+fn search(app: &'static str, report: &str, atlas: &mut Atlas) -> (String, usize) {
+    let report = reprose_report::parse(report, &[]);
+    let (matcher, options) = (Matcher::lexical(), Settings::default().options("").unwrap());
+    let guide = Guide { report: &report, matcher: &matcher, hints: Hints::none(&report) };
+    let mut device = FakeApp::new(app);
+    let surveyor = Surveyor::new(&matcher, Default::default());
+    let mut search = Search::new(guide, surveyor, atlas, Player::new(&mut device), &options);
+    assert!(search.begin().unwrap().is_none());
+    let moves = Cell::new(0);
+    let outcome = match search.run(&Job::silent(), || moves.replace(moves.get() + 1) < 400).unwrap()
+    {
+        Stop::Found(Found { evidence: Evidence::Failure(failure), path, .. }) => {
+            let events: Vec<_> = path.only_events().iter().map(Event::to_string).collect();
+            format!(
+                "{}: {}",
+                describe_failure(&failure),
+                events.join("; ").replace("text=", "").replace('"', "")
+            )
+        }
+        _ => {
+            let stuck = search
+                .partial()
+                .stuck
+                .map(|it| format!("stuck at {} near {}", it.step + 1, it.nearest[0]));
+            let met: Vec<_> =
+                search.side_failures.iter().map(|it| describe_failure(&it.failure)).collect();
+            format!("{}, met {met:?}", stuck.unwrap_or("completed".into()))
+        }
+    };
+    (outcome, device.inputs)
+}
+
+#[track_caller]
+fn check(app: &'static str, steps: &str, expected: &str) {
+    let report = format!("The app crashes\n\nSteps to reproduce:\n{steps}");
+    assert_eq!(search(app, &report, &mut Atlas::default()).0, expected);
+}
+
+const DEEP: &str = "
+    Main: Help > Help, Shop > Shop, Account > Account
+    Help: Licence, Contact
+    Shop: Fruit, Bread
+    Account: Photo, Privacy > Privacy
+    Privacy: History, Export data > !Full";
+
+#[test]
+fn a_report_may_start_screens_after_the_launch() {
+    check(
+        DEEP,
+        "1. Tap Export data",
+        "Full in Privacy.onClick: tap Account; tap Privacy; tap Export data",
+    );
+}
+
+#[test]
+fn a_dead_end_with_the_same_label_is_backed_out_of() {
+    check(
+        "Main: Photos > Empty, Shared photos > Album
+         Empty: Help
+         Album: Slideshow > !Lost",
+        "1. Tap Photos\n2. Tap Slideshow",
+        "Lost in Album.onClick: tap Shared photos; tap Slideshow",
+    );
+}
+
+#[test]
+fn one_sentence_fills_in_a_form_and_saves_it() {
+    check(
+        "Main: Help, New contact > Form
+         Form: Name_, Save > !Null",
+        "1. Create a contact",
+        "Null in Form.onClick: tap New contact; type Test into hint=Name; tap Save",
+    );
+}
+
+#[test]
+fn a_crash_off_the_steps_is_not_the_reported_one() {
+    check(
+        "Main: Share > Sheet, Help > !Other
+         Sheet: Copy link",
+        "1. Tap Share\n2. Tap Copy link",
+        r#"completed, met ["Other in Main.onClick"]"#,
+    );
+}
+
+#[test]
+fn the_search_goes_on_past_a_crash_that_the_trace_rules_out() {
+    check(
+        "Main: Sync > !a.OtherError, Tools > Tools
+         Tools: Sync > !a.NullError",
+        "1. Tap Sync\n\n```\na.NullError: none\n\tat org.app.Tools.onClick(Tools.java:1)\n```",
+        "NullError in Tools.onClick: tap Tools; tap Sync",
+    );
+}
+
+#[test]
+fn a_stuck_search_names_the_step_and_the_nearest_widget() {
+    check(
+        "Main: Share > Sheet\nSheet: Copy, Open the list of printers in the office",
+        "1. Tap Share\n2. Tap \"Print as PDF now\"",
+        "stuck at 2 near Open the list of printers in the office, met []",
+    );
+}
+
+#[test]
+fn the_graph_of_one_search_shortens_the_next() {
+    let mut atlas = Atlas::default();
+    let report = "It crashes\n\nSteps to reproduce:\n1. Tap Export data";
+    let (first, cold) = search(DEEP, report, &mut atlas);
+    assert_eq!(search(DEEP, report, &mut atlas), (first, 3));
+    assert!(cold > 3);
+}
