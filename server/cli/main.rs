@@ -1,1 +1,72 @@
-fn main() {}
+//! The command line: arguments, progress and printing.
+//!
+//! Invariant: knows nothing of how anything is computed.
+
+mod arguments;
+mod batch;
+mod doctor;
+mod explore;
+mod inputs;
+mod output;
+mod replay;
+mod reproduce;
+mod steps;
+
+use std::process::ExitCode;
+
+use arguments::{Arguments, Command};
+use clap::Parser;
+use output::Output;
+use reprose_support::{Error, Result};
+use tracing_subscriber::EnvFilter;
+
+/// How a command that ran came out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Status {
+    Done,
+    FellShort,
+    /// The machine lacks something.
+    Lacking,
+}
+
+impl Status {
+    fn done_if(is_done: bool) -> Self {
+        if is_done { Self::Done } else { Self::FellShort }
+    }
+}
+
+fn main() -> ExitCode {
+    let Arguments { command, json } = Arguments::parse();
+    let filter = EnvFilter::try_from_env("REPROSE_LOG").unwrap_or_else(|_| "reprose=warn".into());
+    let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr);
+    log.with_ansi(false)
+        .with_target(false)
+        .with_timer(tracing_subscriber::fmt::time::uptime())
+        .init();
+
+    let output = Output::new(json);
+    ExitCode::from(match run(command, &output) {
+        Ok(Status::Done) => 0,
+        Ok(Status::FellShort) => 1,
+        Ok(Status::Lacking) => 3,
+        Err(error) => {
+            output.error(&error);
+            match error {
+                Error::Failed(_) => 1,
+                Error::BadInput(_) => 2,
+                Error::Missing(_) => 3,
+                Error::Cancelled => 130,
+            }
+        }
+    })
+}
+
+fn run(command: Command, output: &Output) -> Result<Status> {
+    match command {
+        Command::Steps { report, app } => steps::run(&report, app, output),
+        Command::Reproduce(arguments) => reproduce::run(arguments, output),
+        Command::Replay { file, target } => replay::run(&file, target, output),
+        Command::Explore { target, search } => explore::run(target, search, output),
+        Command::Doctor { fetch } => doctor::run(fetch, output),
+    }
+}

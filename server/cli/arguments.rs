@@ -1,0 +1,141 @@
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use reprose_reproduce::{App, Language, Settings, Without};
+use reprose_support::{Error, Result};
+
+/// Turns prose into tests that run.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Exit status: 0 done, 1 ran but fell short, 2 bad input, 3 something is missing on this machine."
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Print one JSON object and nothing else
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Drive the app until it fails as a report says, and write an Espresso test
+    #[command(
+        after_help = "Examples:\n  reprose reproduce report.md --app app.apk --out tests/\n  reprose reproduce reports/ --app app.apk --out tests/\n  gh issue list --json number,title,body | reprose reproduce - --app app.apk"
+    )]
+    Reproduce(Reproduce),
+    /// Show how a report is read
+    #[command(after_help = "Example:\n  reprose steps report.md --app app.apk")]
+    Steps {
+        /// A bug report, or - for standard input
+        report: PathBuf,
+        /// An APK, whose labels help to read the report
+        #[arg(long, value_name = "APK")]
+        app: Option<PathBuf>,
+    },
+    /// Play a .steps trace, or compile an Espresso test and run it
+    #[command(after_help = "Example:\n  reprose replay tests/ReportTest.java --app fixed.apk")]
+    Replay {
+        /// A .steps, .java or .kt file
+        file: PathBuf,
+        #[command(flatten)]
+        target: Target,
+    },
+    /// Map the app's screens, and save a trace for each crash that turns up
+    #[command(after_help = "Example:\n  reprose explore --app app.apk --out map/ --budget 60")]
+    Explore {
+        #[command(flatten)]
+        target: Target,
+        #[command(flatten)]
+        search: Search,
+    },
+    /// Say what this machine has and lacks
+    Doctor {
+        /// Download all that later commands need, so that they work without a network
+        #[arg(long)]
+        fetch: bool,
+    },
+}
+
+#[derive(Args)]
+pub struct Reproduce {
+    /// Bug reports, folders of them, or the JSON of `gh issue list`; - is standard input
+    #[arg(required = true, value_name = "REPORT")]
+    pub reports: Vec<PathBuf>,
+    #[command(flatten)]
+    pub target: Target,
+    #[command(flatten)]
+    pub search: Search,
+    /// The test's language: java or kotlin [default: java]
+    #[arg(long)]
+    pub language: Option<Language>,
+    /// For benchmarks: switch a part of the search off
+    #[arg(long, hide = true)]
+    pub without: Vec<Part>,
+}
+
+#[derive(Args)]
+pub struct Target {
+    /// The app's APK
+    #[arg(long, value_name = "APK")]
+    app: Option<PathBuf>,
+    /// Where the app runs [default: embedded]
+    #[arg(long)]
+    device: Option<String>,
+    /// The Android API level [default: chosen from the manifest and the report]
+    #[arg(long, value_name = "LEVEL")]
+    api: Option<u32>,
+}
+
+#[derive(Args, Default)]
+pub struct Search {
+    /// Where files are written [default: this folder]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// A trace to play after every install, such as a sign-in
+    #[arg(long, value_name = "TRACE")]
+    setup: Option<PathBuf>,
+    /// How long it may take, downloads aside [default: 120]
+    #[arg(long, value_name = "SECONDS")]
+    budget: Option<u64>,
+    /// Breaks ties between equally likely events [default: 0]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Part {
+    Context,
+    Icons,
+    Planning,
+}
+
+impl From<Part> for Without {
+    fn from(part: Part) -> Self {
+        match part {
+            Part::Context => Self::Context,
+            Part::Icons => Self::Icons,
+            Part::Planning => Self::Planning,
+        }
+    }
+}
+
+impl Target {
+    /// The flags, over `reprose.toml`.
+    pub fn settings(self, search: Search, language: Option<Language>) -> Result<Settings> {
+        let (Self { app, device, api }, Search { out, setup, budget, seed }) = (self, search);
+        Ok(Settings { app, device, api, out, language, setup, budget, seed }
+            .or(project_settings()?))
+    }
+}
+
+pub fn project_settings() -> Result<Settings> {
+    std::env::current_dir().map_or(Ok(Settings::default()), |here| Settings::discover(&here))
+}
+
+pub fn open_app(settings: &Settings) -> Result<App> {
+    let missing =
+        || Error::BadInput("no app was given. Add --app APK, or set `app` in reprose.toml.".into());
+    App::open(settings.app.as_deref().ok_or_else(missing)?)
+}

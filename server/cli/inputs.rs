@@ -1,0 +1,107 @@
+//! The reports that the arguments name.
+
+use std::{
+    fs,
+    io::{self, Read},
+    path::{Path, PathBuf},
+};
+
+use reprose_support::{Error, IoContext, Result, decode_text, read_text};
+use serde::Deserialize;
+
+const REPORT_EXTENSIONS: [&str; 5] = ["md", "markdown", "txt", "html", "eml"];
+
+pub struct Input {
+    /// What the user knows it as.
+    pub origin: String,
+    /// What its test is named after.
+    pub name: String,
+    pub text: Result<String>,
+}
+
+#[derive(Deserialize)]
+struct Issue {
+    number: Option<u64>,
+    title: Option<String>,
+    body: Option<String>,
+}
+
+pub fn read(path: &Path) -> Result<String> {
+    if path != Path::new("-") {
+        return read_text(path);
+    }
+    let mut bytes = Vec::new();
+    io::stdin().read_to_end(&mut bytes).user_path("read", path)?;
+    Ok(decode_text(&bytes))
+}
+
+/// The reports, and whether the arguments ask for a table and not for one result.
+pub fn gather(paths: &[PathBuf]) -> Result<(Vec<Input>, bool)> {
+    let mut inputs = Vec::new();
+    let mut is_batch = paths.len() > 1;
+    for path in paths {
+        if path.is_dir() {
+            is_batch = true;
+            inputs.extend(reports_in(path)?.iter().map(|file| input(file, read(file))));
+            continue;
+        }
+        let text = read(path);
+        let is_list = |text: &&String| {
+            text.trim_start()
+                .strip_prefix('[')
+                .is_some_and(|rest| rest.trim_start().starts_with(['{', ']']))
+        };
+        match text.as_ref().ok().filter(is_list) {
+            Some(list) => {
+                is_batch = true;
+                inputs.extend(issues(path, list)?);
+            }
+            None => inputs.push(input(path, text)),
+        }
+    }
+    if inputs.is_empty() {
+        return Err(Error::BadInput(format!(
+            "no reports were found. A folder's reports end in .{}.",
+            REPORT_EXTENSIONS.join(", .")
+        )));
+    }
+    Ok((inputs, is_batch))
+}
+
+fn input(path: &Path, text: Result<String>) -> Input {
+    let name = path.file_stem().unwrap_or_default().to_string_lossy().into();
+    Input { origin: path.display().to_string(), name, text }
+}
+
+fn reports_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = fs::read_dir(folder).user_path("list", folder)?;
+    let is_report = |path: &PathBuf| {
+        path.extension()
+            .is_some_and(|it| REPORT_EXTENSIONS.iter().any(|known| it.eq_ignore_ascii_case(known)))
+    };
+    let mut files: Vec<PathBuf> =
+        entries.flatten().map(|entry| entry.path()).filter(is_report).collect();
+    files.sort();
+    Ok(files)
+}
+
+fn issues(path: &Path, json: &str) -> Result<Vec<Input>> {
+    let refuse = |cause: String| {
+        Error::BadInput(format!(
+            "{} is no list of issues: {cause}. Make it with `gh issue list --json number,title,body`.",
+            path.display()
+        ))
+    };
+    let issues: Vec<Issue> =
+        serde_json::from_str(json).map_err(|error| refuse(error.to_string()))?;
+    if !issues.is_empty() && issues.iter().all(|issue| issue.body.is_none()) {
+        return Err(refuse("no issue has a `body`".into()));
+    }
+    let convert = |(issue, order): (Issue, u64)| {
+        let number = issue.number.unwrap_or(order);
+        let text =
+            format!("{}\n\n{}", issue.title.unwrap_or_default(), issue.body.unwrap_or_default());
+        Input { origin: format!("#{number}"), name: format!("issue-{number}"), text: Ok(text) }
+    };
+    Ok(issues.into_iter().zip(1..).map(convert).collect())
+}

@@ -1,0 +1,135 @@
+use std::path::PathBuf;
+
+use console::style;
+use reprose_reproduce::{
+    App, Options, Reproduction, StepStatus, Verdict, describe_crash, reproduce,
+};
+use reprose_support::{Job, Result};
+use serde_json::{Value, json};
+
+use crate::{
+    Status,
+    arguments::{Reproduce, open_app},
+    batch,
+    inputs::{self, Input},
+    output::{OutFolder, Output, printable},
+};
+
+/// One app and one set of options, for any number of reports.
+pub struct Runner<'a> {
+    app: App,
+    labels: Vec<String>,
+    options: Options,
+    out: OutFolder,
+    job: Job,
+    pub output: &'a Output,
+}
+
+pub struct Saved {
+    pub result: Reproduction,
+    pub test: Option<PathBuf>,
+    trace: Option<PathBuf>,
+    screenshot: Option<PathBuf>,
+}
+
+pub fn run(arguments: Reproduce, output: &Output) -> Result<Status> {
+    let Reproduce { reports, target, search, language, without } = arguments;
+    let settings = target.settings(search, language)?;
+    let (inputs, is_batch) = inputs::gather(&reports)?;
+    let options =
+        Options { without: without.into_iter().map(Into::into).collect(), ..settings.options("")? };
+    let app = open_app(&settings)?;
+    let out = OutFolder::create(settings.out.as_deref())?;
+    let runner = Runner { labels: app.labels(), app, options, out, job: output.job(), output };
+    if is_batch {
+        return batch::run(&runner, &inputs);
+    }
+    let saved = runner.reproduce(&inputs[0])?;
+    output.result(saved.json(), &saved.lines());
+    Ok(Status::done_if(saved.result.verdict == Verdict::Reproduced))
+}
+
+impl Runner<'_> {
+    pub fn reproduce(&self, input: &Input) -> Result<Saved> {
+        let report = reprose_report::parse(&input.text.clone()?, &self.labels);
+        let options = Options { name: input.name.clone(), ..self.options.clone() };
+        let mut result = reproduce(&self.app, &report, &options, &self.job)?;
+        result.warnings.iter().for_each(|warning| self.output.warning(warning));
+
+        result.avoid_names(|file| self.out.holds_another(&file.name, file.text.as_bytes()));
+        let [test, trace] = [&result.test, &result.trace].map(|file| {
+            file.as_ref().map(|file| self.out.write(&file.name, file.text.as_bytes())).transpose()
+        });
+        let picture = result.trace.as_ref().zip(result.screenshot.as_ref());
+        let screenshot =
+            picture.map(|(trace, png)| self.out.write(&trace.name.replace(".steps", ".png"), png));
+        Ok(Saved { test: test?, trace: trace?, screenshot: screenshot.transpose()?, result })
+    }
+}
+
+impl Saved {
+    pub fn json(&self) -> Value {
+        let result = &self.result;
+        let steps = result.steps.iter().map(|step| {
+            json!({ "line": step.line, "status": step.status, "text": step.text, "events": step.events })
+        });
+        let path = |path: &Option<PathBuf>| path.as_ref().map(|path| path.display().to_string());
+        json!({
+            "verdict": result.verdict,
+            "summary": result.summary,
+            "crash": result.crash,
+            "steps": steps.collect::<Vec<_>>(),
+            "stuck": result.stuck,
+            "trace": path(&self.trace),
+            "test": path(&self.test),
+            "screenshot": path(&self.screenshot),
+            "other_crashes": result.other_crashes,
+            "api": result.api,
+            "search_seconds": result.search_time.as_secs_f64(),
+        })
+    }
+
+    fn lines(&self) -> Vec<String> {
+        let result = &self.result;
+        let mut lines = Vec::new();
+        let events = |lines: &mut Vec<String>, label: &str, events: &[String]| {
+            let shorten =
+                |event: &String| console::truncate_str(&printable(event), 80, "…").into_owned();
+            lines.extend(events.iter().map(|event| {
+                style(format!("{label:<11}    {}", shorten(event))).dim().to_string()
+            }));
+        };
+        for (step, number) in result.steps.iter().zip(1..) {
+            events(&mut lines, "added", &step.added_before);
+            let status = style(format!("{:<11}", step.status.label()));
+            let status = match step.status {
+                StepStatus::Done => status.green(),
+                StepStatus::Crashed | StepStatus::Failed => status.red().bold(),
+                StepStatus::Stuck => status.yellow().bold(),
+                StepStatus::Skipped | StepStatus::NotReached => status.dim(),
+            };
+            lines.push(format!("{status} {number}. {}", printable(&step.text)));
+            events(&mut lines, "", &step.events);
+        }
+        events(&mut lines, "added", &result.added_after);
+        lines.push(format!(
+            "\n{}: {}",
+            style(result.verdict.name()).bold(),
+            printable(&result.summary)
+        ));
+        lines.extend(
+            result
+                .other_crashes
+                .iter()
+                .map(|it| format!("also met: {}", printable(&describe_crash(it)))),
+        );
+        let files =
+            [("test", &self.test), ("trace", &self.trace), ("screenshot", &self.screenshot)];
+        lines.extend(
+            files
+                .iter()
+                .filter_map(|(what, path)| Some(format!("{what}: {}", path.as_ref()?.display()))),
+        );
+        lines
+    }
+}
