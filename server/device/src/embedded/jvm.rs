@@ -125,6 +125,12 @@ impl Jvm {
         Ok(reply)
     }
 
+    #[cfg(test)]
+    pub fn close_pipe_and_wait(&mut self) -> std::process::ExitStatus {
+        drop(self.child.stdin.take());
+        self.child.wait().unwrap()
+    }
+
     pub fn kill(&mut self) {
         self.worn = true;
         let _ = self.child.kill();

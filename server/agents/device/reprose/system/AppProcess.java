@@ -80,7 +80,7 @@ public final class AppProcess {
     Reflect.call(app, "attach", base);
     manifest.providers.stream()
         .map(provider -> provider.info)
-        .filter(info -> info.enabled && info.processName.equals(manifest.applicationInfo.processName))
+        .filter(info -> info.enabled && !String.valueOf(info.processName).contains(":"))
         .sorted(Comparator.comparingInt(info -> -info.initOrder))
         .forEach(AppProcess::installProvider);
     during("create application " + app.getClass().getName(), () -> instrumentation().callApplicationOnCreate(app));

@@ -9,6 +9,8 @@ import androidx.test.internal.platform.app.ActivityInvoker;
 import androidx.test.internal.platform.os.ControlledLooper;
 import androidx.test.platform.ui.UiController;
 import java.util.List;
+import java.util.ServiceLoader;
+import java.util.ServiceLoader.Provider;
 import reprose.boot.AppThreads;
 import reprose.boot.Call;
 import reprose.boot.Hook;
@@ -32,7 +34,9 @@ public final class EspressoBridge implements UiController, ControlledLooper {
   public static Object service(Call call) {
     Class<?> wanted = call.arg(0);
     if (wanted == UiController.class || wanted == ControlledLooper.class) return List.of(new EspressoBridge());
-    return wanted == ActivityInvoker.class ? List.of(new Activities()) : Call.PROCEED;
+    if (wanted == ActivityInvoker.class) return List.of(new Activities());
+    // Espresso would ask the context class loader, which is the app's.
+    return ServiceLoader.load(wanted, wanted.getClassLoader()).stream().map(Provider::get).toList();
   }
 
   @Hook({

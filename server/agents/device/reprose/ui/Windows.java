@@ -2,12 +2,14 @@ package reprose.ui;
 
 import android.animation.ValueAnimator;
 import android.content.res.Resources;
+import android.content.res.TypedArray;
 import android.graphics.Bitmap;
 import android.graphics.Canvas;
 import android.graphics.Rect;
 import android.os.IBinder;
 import android.util.DisplayMetrics;
 import android.view.View;
+import android.view.ViewGroup;
 import android.view.WindowManager.LayoutParams;
 import android.view.WindowManagerGlobal;
 import java.util.ArrayList;
@@ -153,6 +155,18 @@ public final class Windows {
   public static Object visibleFrame(Call call) {
     call.<Rect>arg(0).set(display());
     return null;
+  }
+
+  /** Under a theme older than Material the popup is a row or two high, so it stays a dialog. */
+  @Hook("com.android.internal.policy.DecorView#showContextMenuForChild")
+  public static Object showContextMenu(Call call) {
+    if (call.args.length == 1) return Call.PROCEED;
+    ViewGroup decor = call.self();
+    int[] wanted = {android.R.attr.overlapAnchor};
+    TypedArray style = decor.getContext().obtainStyledAttributes(null, wanted, android.R.attr.contextPopupMenuStyle, 0);
+    boolean fits = style.getBoolean(0, false);
+    style.recycle();
+    return fits ? Call.PROCEED : decor.showContextMenuForChild(call.arg(0));
   }
 
   private static List<View> all() {
