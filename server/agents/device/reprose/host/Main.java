@@ -39,6 +39,8 @@ public final class Main {
     } catch (Throwable broken) {
       broken.printStackTrace();
       Pipe.replyAndHalt(Failures.ofDevice(broken));
+    } finally {
+      Runtime.getRuntime().halt(1);
     }
   }
 

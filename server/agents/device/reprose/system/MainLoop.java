@@ -50,7 +50,7 @@ public final class MainLoop {
     VirtualTime.connect(SystemClock::setCurrentTimeMillis, MainLoop::sleep);
   }
 
-  static void post(Runnable work) {
+  public static void post(Runnable work) {
     handler.post(work);
   }
 

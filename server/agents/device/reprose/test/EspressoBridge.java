@@ -124,7 +124,11 @@ public final class EspressoBridge implements UiController, ControlledLooper {
 
   @Override
   public void drainMainThreadUntilIdle() {
+    // Espresso has posted its work, which may be behind the barrier of a frame.
+    boolean[] reached = {false};
+    MainLoop.post(() -> reached[0] = true);
     loopMainThreadForAtLeast(0);
+    while (!reached[0]) loopMainThreadForAtLeast(1);
   }
 
   @Override
