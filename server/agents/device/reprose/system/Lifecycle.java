@@ -99,6 +99,7 @@ final class Lifecycle {
   private static void create(ActivityRecord record, Intent intent, Bundle state, Object retained) {
     record.mustRecreate = false;
     record.configuration = Phone.configuration();
+    record.info.applicationInfo = AppProcess.application().getApplicationInfo();
     Activity activity =
         Reflect.call(AppProcess.thread(), "startActivityNow", null, null, intent, record.info, record.token, state, retained);
     record.activity = activity;

@@ -1,5 +1,6 @@
 package reprose.system;
 
+import android.content.pm.ApplicationInfo;
 import android.os.Environment;
 import java.io.File;
 import java.io.IOException;
@@ -61,6 +62,18 @@ public final class Storage {
   @Hook("org.robolectric.android.internal.AndroidTestEnvironment#createTempDir")
   public static Object dataFolder(Call call) {
     return FileJail.dataFolder();
+  }
+
+  @Hook(value = "org.robolectric.shadows.ShadowPackageManager#setUpPackageStorage", after = true)
+  public static void describeFolders(Call call) {
+    ApplicationInfo info = call.arg(0);
+    if (!Options.PACKAGE.equals(info.packageName)) return;
+    info.dataDir = FileJail.dataFolder();
+    info.sourceDir = Options.APK;
+    info.publicSourceDir = Options.APK;
+    if (Options.API < 24) return;
+    info.credentialProtectedDataDir = info.dataDir;
+    info.deviceProtectedDataDir = info.dataDir;
   }
 
   @Hook("android.os.Environment#getExternalStorageState,getStorageState")
