@@ -50,6 +50,12 @@ pub enum Command {
         #[command(flatten)]
         search: Search,
     },
+    /// Run the language server on standard input and output
+    Lsp {
+        /// Some editors pass it unasked
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Say what this machine has and lacks
     Doctor {
         /// Download all that later commands need, so that they work without a network

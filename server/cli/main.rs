@@ -67,6 +67,7 @@ fn run(command: Command, output: &Output) -> Result<Status> {
         Command::Reproduce(arguments) => reproduce::run(arguments, output),
         Command::Replay { file, target } => replay::run(&file, target, output),
         Command::Explore { target, search } => explore::run(target, search, output),
+        Command::Lsp { .. } => reprose_lsp::serve().map(Status::done_if),
         Command::Doctor { fetch } => doctor::run(fetch, output),
     }
 }

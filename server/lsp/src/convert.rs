@@ -1,0 +1,69 @@
+//! Between the protocol's types and ours.
+
+use std::path::{Path, PathBuf};
+
+use reprose_ide::{Document, Encoding, LineColumn, Note, Severity};
+use reprose_support::{Error, Result};
+use tower_lsp_server::{
+    jsonrpc,
+    ls_types::{Diagnostic, DiagnosticSeverity, NumberOrString, Position, Range, Uri},
+};
+
+const REQUEST_FAILED: i64 = -32803;
+
+pub(crate) fn span(
+    document: &Document,
+    range: Range,
+    encoding: Encoding,
+) -> std::ops::Range<usize> {
+    let [one, other] = [range.start, range.end].map(|Position { line, character }| {
+        document.offset(LineColumn { line: line as usize, column: character as usize }, encoding)
+    });
+    one.min(other)..one.max(other)
+}
+
+pub(crate) fn diagnostic(document: &Document, note: &Note, encoding: Encoding) -> Diagnostic {
+    let [start, end] = [note.span.start, note.span.end].map(|offset| {
+        let LineColumn { line, column } = document.place(offset, encoding);
+        Position::new(line as u32, column as u32)
+    });
+    Diagnostic {
+        range: Range { start, end },
+        severity: Some(match note.severity {
+            Severity::Hint => DiagnosticSeverity::HINT,
+            Severity::Information => DiagnosticSeverity::INFORMATION,
+            Severity::Warning => DiagnosticSeverity::WARNING,
+            Severity::Error => DiagnosticSeverity::ERROR,
+        }),
+        code: Some(NumberOrString::String(note.code.into())),
+        source: Some("reprose".into()),
+        message: note.message.clone(),
+        ..Diagnostic::default()
+    }
+}
+
+/// `None` for a document that is no file, such as one that was never saved.
+pub(crate) fn path(uri: &Uri) -> Option<PathBuf> {
+    let is_file = uri.scheme().as_str().eq_ignore_ascii_case("file");
+    uri.to_file_path().filter(|_| is_file).map(|path| path.into_owned())
+}
+
+pub(crate) fn uri(path: &Path) -> Result<Uri> {
+    std::path::absolute(path).ok().and_then(Uri::from_file_path).ok_or_else(|| {
+        Error::BadInput(format!(
+            "an editor cannot open {}. Set `out` to another folder.",
+            path.display()
+        ))
+    })
+}
+
+pub(crate) fn error(error: &Error) -> jsonrpc::Error {
+    match error {
+        Error::Cancelled => jsonrpc::Error::request_cancelled(),
+        other => jsonrpc::Error {
+            code: jsonrpc::ErrorCode::ServerError(REQUEST_FAILED),
+            message: other.to_string().into(),
+            data: None,
+        },
+    }
+}

@@ -1,0 +1,57 @@
+//! All that the server remembers. Its lock is never held over an `await`.
+
+use std::{
+    collections::HashMap,
+    env,
+    path::{Path, PathBuf},
+    sync::Arc,
+    thread::JoinHandle,
+};
+
+use parking_lot::Mutex;
+use reprose_ide::{Document, Encoding};
+use reprose_support::Job;
+use serde_json::Value;
+use tower_lsp_server::ls_types::{ClientCapabilities, ProgressToken, Uri};
+
+pub(crate) type Shared = Arc<Mutex<Session>>;
+
+#[derive(Default)]
+pub(crate) struct Session {
+    pub capabilities: ClientCapabilities,
+    pub encoding: Encoding,
+    pub roots: Vec<PathBuf>,
+    pub options: Option<Value>,
+    pub documents: HashMap<Uri, OpenDocument>,
+    /// At most one for a document.
+    pub runs: HashMap<Uri, Run>,
+    /// The threads that may own a JVM.
+    pub workers: Vec<JoinHandle<()>>,
+    pub was_shut_down: bool,
+}
+
+pub(crate) struct OpenDocument {
+    pub document: Document,
+    pub version: i32,
+    /// Markdown or plain text, and not code.
+    pub is_prose: bool,
+}
+
+pub(crate) struct Run {
+    pub job: Job,
+    pub token: ProgressToken,
+}
+
+impl Session {
+    /// The innermost workspace folder that holds the file, or else the first.
+    pub fn root_of(&self, file: Option<&Path>) -> PathBuf {
+        let holding =
+            self.roots.iter().filter(|root| file.is_some_and(|file| file.starts_with(root)));
+        let root = holding.max_by_key(|root| root.as_os_str().len()).or(self.roots.first());
+        root.cloned().unwrap_or_else(|| env::current_dir().unwrap_or_default())
+    }
+
+    pub fn cancel_runs(&self) {
+        self.runs.values().for_each(|run| run.job.cancel());
+    }
+}
