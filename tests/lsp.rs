@@ -187,7 +187,8 @@ fn a_crash_becomes_a_test_and_diagnostics_that_follow_edits() {
 fn a_stuck_step_is_named_and_a_plain_editor_gets_new_files_beside_old_ones() {
     let _turn = one_device_at_a_time();
     let capabilities = json!({ "workspace": { "applyEdit": true } });
-    let mut editor = Editor::start(capabilities, json!({ "app": "app.apk", "budget": 30 }));
+    let mut editor =
+        Editor::start(capabilities, json!({ "app": fixture("app/fixed.apk"), "budget": 30 }));
     fs::write(editor.path("BugTest.java"), "mine").unwrap();
     open_report(&mut editor, "missing-widget.md");
     let request = generate(&mut editor);
