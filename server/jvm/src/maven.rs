@@ -66,6 +66,24 @@ impl Library<'_> {
         })
     }
 
+    /// A folder with the files of one of its jars, both chosen by how their names start.
+    pub fn unpack(
+        &self,
+        jar_prefix: &str,
+        prefixes: &[&str],
+        cache: &Cache,
+        job: &Job,
+    ) -> Result<PathBuf> {
+        let jars = jars_in(&self.ensure(cache, job)?)?;
+        let key = sha256_hex(format!("{jar_prefix}{prefixes:?}").as_bytes());
+        cache.ensure(&format!("{}-{}", self.entry(), &key[..8]), job, |folder| {
+            let is_named = |jar: &&PathBuf| {
+                jar.file_name().is_some_and(|name| name.to_string_lossy().starts_with(jar_prefix))
+            };
+            jars.iter().filter(is_named).try_for_each(|jar| unpack(jar, prefixes, folder, job))
+        })
+    }
+
     fn entry(&self) -> String {
         let key = format!("{:?}{:?}", self.with_dependencies, self.alone);
         format!("libraries/{}", &sha256_hex(key.as_bytes())[..16])
@@ -175,6 +193,24 @@ fn keep(file: &Path, folder: &Path) -> io::Result<()> {
         return io::copy(&mut archive.by_name("classes.jar")?, &mut jar).map(drop);
     }
     fs::hard_link(file, &target).or_else(|_| fs::copy(file, &target).map(drop))
+}
+
+fn unpack(jar: &Path, prefixes: &[&str], folder: &Path, job: &Job) -> Result<()> {
+    let open = || Ok(zip::ZipArchive::new(File::open(jar)?)?);
+    let mut archive = io::Result::own_path(open(), "read", jar)?;
+    for index in 0..archive.len() {
+        job.check()?;
+        let mut unpack_one = || -> io::Result<()> {
+            let mut file = archive.by_index(index)?;
+            let wanted = file.is_file() && prefixes.iter().any(|it| file.name().starts_with(it));
+            let Some(name) = file.enclosed_name().filter(|_| wanted) else { return Ok(()) };
+            let target = folder.join(name);
+            fs::create_dir_all(target.parent().unwrap_or(folder))?;
+            io::copy(&mut file, &mut File::create(target)?).map(drop)
+        };
+        unpack_one().own_path("unpack", jar)?;
+    }
+    Ok(())
 }
 
 #[cfg(test)]

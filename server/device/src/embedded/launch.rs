@@ -49,6 +49,7 @@ pub(super) struct Launch {
     api: u32,
     agent: Agent,
     image: PathBuf,
+    native_assets: PathBuf,
     class_path: Vec<PathBuf>,
     /// The host's files and folders that the JVM needs to read.
     readable: Vec<PathBuf>,
@@ -79,6 +80,7 @@ impl Launch {
         let class_path = [COMMON, libraries::robolectric_for(api), NEWEST_API];
         let mut class_path = libraries::jars(&class_path, cache, job)?;
         class_path.insert(0, agent.jar());
+        let native_assets = libraries::native_assets(cache, job)?;
         let stores = [format!("{}-{api}.classes", app.sha256), format!("android-{api}.classes")]
             .map(|name| agent.folder.join(name));
         for store in &stores {
@@ -96,7 +98,18 @@ impl Launch {
         fs::create_dir_all(&scratch_root).own_path("create", &scratch_root)?;
         let scratch_root = scratch_root.canonicalize().own_path("find", &scratch_root)?;
         let app = AppFile { apk, ..app.clone() };
-        Ok(Self { app, api, agent, image, class_path, readable, stores, scratch_root, bubblewrap })
+        Ok(Self {
+            app,
+            api,
+            agent,
+            image,
+            native_assets,
+            class_path,
+            readable,
+            stores,
+            scratch_root,
+            bubblewrap,
+        })
     }
 
     pub fn agent(&self) -> &Agent {
@@ -131,11 +144,12 @@ impl Launch {
         }
         let readable = [&self.readable[..], &[scratch.shared()]].concat();
         let private = scratch.private();
-        let properties: [(&str, &OsStr); 12] = [
+        let properties: [(&str, &OsStr); 13] = [
             ("java.io.tmpdir", private.as_ref()),
             ("reprose.scratch", private.as_ref()),
             ("reprose.api", &number(self.api)),
             ("reprose.image", self.image.as_ref()),
+            ("reprose.nativeAssets", self.native_assets.as_ref()),
             ("reprose.apk", app.apk.as_ref()),
             ("reprose.package", app.package.as_ref()),
             ("reprose.minSdk", &number(app.min_sdk)),

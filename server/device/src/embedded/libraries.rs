@@ -91,3 +91,8 @@ pub(super) fn jars(libraries: &[Library], cache: &Cache, job: &Job) -> Result<Ve
     }
     Ok(jars)
 }
+
+/// Robolectric would unpack these 190 MB at every start.
+pub(super) fn native_assets(cache: &Cache, job: &Job) -> Result<PathBuf> {
+    ROBOLECTRIC.unpack("nativeruntime-dist", &["fonts/", "hyphen-data/", "icu/"], cache, job)
+}

@@ -61,7 +61,7 @@ pub enum TestOutcome {
 
 /// The versions of Android that it can run, oldest first.
 pub fn api_levels() -> &'static [u32] {
-    &libraries::API_LEVELS[2..3]
+    &libraries::API_LEVELS
 }
 
 /// Dropping it kills its JVM.

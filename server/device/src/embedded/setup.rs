@@ -8,6 +8,7 @@ use super::{agent::Agent, libraries, sandbox::Bubblewrap};
 /// Downloads and builds all that later commands need, so that they work without a network.
 pub fn fetch(cache: &Cache, job: &Job) -> Result<()> {
     Agent::ensure(cache, job)?;
+    libraries::native_assets(cache, job)?;
     libraries::all().try_for_each(|library| library.ensure(cache, job).map(drop))
 }
 

@@ -12,6 +12,7 @@ public final class Options {
   public static final int MIN_SDK = Integer.getInteger("reprose.minSdk");
   public static final int TARGET_SDK = Integer.getInteger("reprose.targetSdk");
   public static final String SCRATCH = System.getProperty("reprose.scratch");
+  public static final String NATIVE_ASSETS = System.getProperty("reprose.nativeAssets");
 
   /** Files for a {@link ClassStore} each. */
   static final String APP_CLASSES = System.getProperty("reprose.appClasses");

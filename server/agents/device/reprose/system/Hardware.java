@@ -58,4 +58,9 @@ public final class Hardware {
   public static Object hasMenuKey(Call call) {
     return false;
   }
+
+  @Hook("android.os.UserManager#isUserUnlocked,isUserUnlockingOrUnlocked")
+  public static Object isUnlocked(Call call) {
+    return true;
+  }
 }

@@ -1,6 +1,5 @@
 package reprose.system;
 
-import android.content.pm.ApplicationInfo;
 import android.os.Environment;
 import java.io.File;
 import java.io.IOException;
@@ -59,21 +58,12 @@ public final class Storage {
     file.delete();
   }
 
-  @Hook("org.robolectric.android.internal.AndroidTestEnvironment#createTempDir")
+  @Hook({
+    "org.robolectric.android.internal.AndroidTestEnvironment#createTempDir",
+    "org.robolectric.shadows.ShadowPackageManager#createTempDir"
+  })
   public static Object dataFolder(Call call) {
-    return FileJail.dataFolder();
-  }
-
-  @Hook(value = "org.robolectric.shadows.ShadowPackageManager#setUpPackageStorage", after = true)
-  public static void describeFolders(Call call) {
-    ApplicationInfo info = call.arg(0);
-    if (!Options.PACKAGE.equals(info.packageName)) return;
-    info.dataDir = FileJail.dataFolder();
-    info.sourceDir = Options.APK;
-    info.publicSourceDir = Options.APK;
-    if (Options.API < 24) return;
-    info.credentialProtectedDataDir = info.dataDir;
-    info.deviceProtectedDataDir = info.dataDir;
+    return call.<String>arg(0).matches(".*[dD]ataDir") ? FileJail.dataFolder() : Options.APK;
   }
 
   @Hook("android.os.Environment#getExternalStorageState,getStorageState")
@@ -103,5 +93,11 @@ public final class Storage {
     if (call.method.contains("Size")) return BLOCK_BYTES;
     long bytes = call.method.contains("Count") || call.method.contains("Total") ? 2 * FREE_BYTES : FREE_BYTES;
     return call.method.endsWith("Bytes") ? bytes : bytes / BLOCK_BYTES;
+  }
+
+  /** Fonts and ICU's data are unpacked once, in the cache. Android 15 brings its own of the latter. */
+  @Hook("org.robolectric.nativeruntime.DefaultNativeRuntimeLoader#assetDirectory")
+  public static Object nativeAssets(Call call) {
+    return call.args[0].equals("icu") && Options.API >= 35 ? Call.PROCEED : Path.of(Options.NATIVE_ASSETS);
   }
 }

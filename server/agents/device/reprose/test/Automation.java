@@ -17,6 +17,7 @@ import reprose.boot.Call;
 import reprose.boot.Hook;
 import reprose.host.Options;
 import reprose.system.ActivityRecord;
+import reprose.system.AppProcess;
 import reprose.system.MainLoop;
 import reprose.system.OtherScreen;
 import reprose.system.Permissions;
@@ -128,7 +129,7 @@ public final class Automation {
     node.setClassName(view.getClass().getName());
     node.setEnabled(view.isEnabled());
     node.setContentDescription(view.getContentDescription());
-    if (view.getId() >> 24 > 0) node.setViewIdResourceName(view.getResources().getResourceName(view.getId()));
+    if (view.getId() >> 24 > 0) node.setViewIdResourceName(AppProcess.application().getResources().getResourceName(view.getId()));
     if (view instanceof TextView label) node.setText(label.getText().toString());
     nodes.add(node);
     if (view instanceof ViewGroup group) {

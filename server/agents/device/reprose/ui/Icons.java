@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.WeakHashMap;
 import reprose.boot.Call;
 import reprose.boot.Hook;
+import reprose.system.AppProcess;
 import reprose.system.Reflect;
 
 /** Which resource the picture in a view came from. A drawable does not know, so loading is watched. */
@@ -48,7 +49,7 @@ public final class Icons {
       if (id != null && id >>> 24 != APP_PACKAGE_ID) return null;
     }
     try {
-      return id == null ? null : view.getResources().getResourceEntryName(id);
+      return id == null ? null : AppProcess.application().getResources().getResourceEntryName(id);
     } catch (Resources.NotFoundException ofAnotherPackage) {
       return null;
     }

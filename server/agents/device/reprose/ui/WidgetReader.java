@@ -17,6 +17,7 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import java.util.List;
 import reprose.host.AppClasses;
+import reprose.system.AppProcess;
 
 /** Describes a view as the JSON of reprose's {@code Widget}, leaving out what has its default. */
 final class WidgetReader {
@@ -134,7 +135,7 @@ final class WidgetReader {
     // An id that was made in code has no package in its top byte, and no name.
     if (view.getId() == View.NO_ID || view.getId() >>> 24 == 0) return null;
     try {
-      return view.getResources().getResourceEntryName(view.getId());
+      return AppProcess.application().getResources().getResourceEntryName(view.getId());
     } catch (Resources.NotFoundException madeUp) {
       return null;
     }
