@@ -24,6 +24,7 @@ public final class Watchdog {
   private static final AtomicLong messages = new AtomicLong();
   private static final AtomicLong stuckMillis = new AtomicLong();
   private static volatile int depth;
+  private static volatile boolean testing;
 
   private Watchdog() {}
 
@@ -40,6 +41,14 @@ public final class Watchdog {
   public static void leave() {
     depth--;
     progress();
+  }
+
+  public static void setTesting(boolean running) {
+    testing = running;
+  }
+
+  public static boolean isTesting() {
+    return testing;
   }
 
   /** False while the main thread runs a test's own code, or ours. */
@@ -73,10 +82,15 @@ public final class Watchdog {
     long seen = -1;
     long used = 0;
     long unwinding = 0;
+    long testWaited = 0;
     while (true) {
       LockSupport.parkNanos(TICK_MILLIS * 1_000_000);
       Thread main = AppThreads.main();
-      if (depth == 0 || main == null) continue;
+      // A test shares the main thread, so it would wait for ever for anything that the app does.
+      boolean testWaits = testing && depth == 0 && main.getState() == Thread.State.WAITING;
+      testWaited = testWaits ? testWaited + TICK_MILLIS : 0;
+      if (testWaited > LIMIT_MILLIS) main.interrupt();
+      if (depth == 0) continue;
       long worked = processorMillis(main) - used;
       used += worked;
       if (seen != messages.get()) {

@@ -62,7 +62,7 @@ public final class EspressoBridge implements UiController, ControlledLooper {
 
   @Hook("org.robolectric.android.internal.RoboMonitoringInstrumentation#waitForIdleSync")
   public static Object waitForIdle(Call call) {
-    if (!TestRunner.isRunning()) return Call.PROCEED;
+    if (!Watchdog.isTesting()) return Call.PROCEED;
     catchUp();
     return null;
   }

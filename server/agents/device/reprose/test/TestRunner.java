@@ -22,18 +22,13 @@ import org.junit.runners.BlockJUnit4ClassRunner;
 import org.junit.runners.model.InitializationError;
 import reprose.host.AppLoader;
 import reprose.host.Failures;
+import reprose.host.Watchdog;
 import reprose.system.AppProcess;
 import reprose.system.MainLoop;
 
 /** Runs compiled JUnit tests against the app. They share its main thread, whatever runner they name. */
 public final class TestRunner {
-  private static boolean running;
-
   private TestRunner() {}
-
-  static boolean isRunning() {
-    return running;
-  }
 
   /** Each test as {@code pkg.Class#method}. */
   public static JsonObject list(JsonObject request) throws IOException {
@@ -59,13 +54,13 @@ public final class TestRunner {
     String[] name = request.get("name").getAsString().split("#", 2);
     JsonObject reply = new JsonObject();
     try (URLClassLoader loader = loader(request)) {
-      running = true;
+      Watchdog.setTesting(true);
       MainLoop.guard(AppProcess::start);
       Throwable thrown = Failures.isOver() ? null : runMethod(load(loader, name[0]), name[1]);
       if (thrown != null) blameAppOrTest(thrown, name[0], reply);
       MainLoop.settleIfChanged();
     } finally {
-      running = false;
+      Watchdog.setTesting(false);
     }
     return reply;
   }

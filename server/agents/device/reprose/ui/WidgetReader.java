@@ -78,6 +78,7 @@ final class WidgetReader {
     boolean clicks = view.hasOnClickListeners() || view instanceof EditText || view instanceof AbsSeekBar;
     // A list with a listener, and a text that can be selected, call themselves clickable too.
     clicks |= view.isClickable() && (view instanceof Checkable || view instanceof AbsSpinner);
+    clicks |= view.isClickable() && view.getClass().getName().startsWith("com.android.internal.view.menu.");
     clicks |= Kinds.role(view).equals("tab");
     clicks |= Listeners.handlesTouches(view) && Kinds.container(view) == null;
     clicks |= view.isClickable() && !AppClasses.declarer(view.getClass(), "performClick").isEmpty();
