@@ -8,17 +8,18 @@ use crate::text::{Text, among, pattern};
 pub(crate) const BOLD: &str = "\u{1}";
 
 pub(crate) fn clean(source: &str) -> Text {
+    // No run goes past the next mark like its opening one, so unclosed marks cost linear time.
     let markup = pattern!(
-        r#"(?P<verbatim>`[^`\r\n]{1,200}`|"[<*_\[][^"\r\n]{0,100}")"#,
-        r"|(?P<hidden><!--(?s:.*?)(?:-->|\z)|<![dD][^>\n]{0,200}>|<style>(?s:.*?)(?:</style>|\z)",
-        r"|!\[[^\]\n]{0,200}\]\([^)\n]{0,500}\)|![\w-]{1,80}\.(?:png|jpg|gif)[^!\n]{0,80}!",
-        r"|\{(?:color|panel|quote)[^}\n]{0,80}\}|~~[^~\n]{1,200}~~|\x1b\[[\d;]{0,20}m)",
-        r"|(?P<fence>```+|\{(?:code|noformat)[^}\n]{0,80}\})",
-        r"|</?(?P<tag>[a-zA-Z][a-zA-Z0-9]{0,9})(?: [^<>]{0,500})?/?>",
-        r"|\[(?P<link>[^\]\n|]{1,200})(?:\]\([^)\n]{0,500}\)|\|[^\]\n]{1,500}\])",
-        r"|\{\{(?P<monospace>[^}\n]{1,200})\}\}",
+        r#"(?P<verbatim>`[^`\r\n]+`|"[<*_\[][^"\r\n]*")"#,
+        r"|(?P<hidden><!--(?s:.*?)(?:-->|\z)|<![dD][^<>\n]*>|<style>(?s:.*?)(?:</style>|\z)",
+        r"|!\[[^\[\]\n]*\]\([^()\n]*\)|![\w-]+\.(?:png|jpg|gif)[^!\n]*!",
+        r"|\{(?:color|panel|quote)[^{}\n]*\}|~~[^~\n]+~~|\x1b\[[\d;]{0,20}m)",
+        r"|(?P<fence>```+|\{(?:code|noformat)[^{}\n]*\})",
+        r"|</?(?P<tag>[a-zA-Z][a-zA-Z0-9]{0,9})(?: [^<>]*)?/?>",
+        r"|\[(?P<link>[^\[\]\n|]+)(?:\]\([^()\n]*\)|\|[^\[\]\n]+\])",
+        r"|\{\{(?P<monospace>[^{}\n]+)\}\}",
         r"|(?P<entity>&#?\w{2,8};)|(?P<bold>\*\*+|\b__|__\b)|\\(?P<escaped>[-*_#>.+\[\]()])",
-        r"|\*(?P<starred>[^\s*](?:[^*\n]{0,200}[^\s*])?)\*\B|\b_(?P<italic>[^\s_][^_\n]{0,200})_\b",
+        r"|\*(?P<starred>[^\s*](?:[^*\n]*[^\s*])?)\*\B|\b_(?P<italic>[^\s_][^_\n]*)_\b",
     );
     let is_page = pattern!(r"(?i)</(?:p|li|html|body)>").is_match(source);
     let mut writer = Writer { source, text: Text::default(), flowing: false };

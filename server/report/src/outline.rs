@@ -166,7 +166,7 @@ impl Reader {
 
 fn sentence_ranges(block: &str) -> Vec<Range<usize>> {
     let quoted_or_end = pattern!(
-        r#""[^"]{0,200}"|`[^`]{0,200}`|\([^()]{0,200}\)|(?P<end>[.!?]+ +)|[a-z]{2}\.(?P<glued>[A-Z][a-z]+ )"#
+        r#""[^"]*"|`[^`]*`|\([^()]*\)|(?P<end>[.!?]+ +)|[a-z]{2}\.(?P<glued>[A-Z][a-z]+ )"#
     );
     let (mut ranges, mut start) = (Vec::new(), 0);
     for found in quoted_or_end.captures_iter(block) {

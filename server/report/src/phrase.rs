@@ -245,7 +245,8 @@ fn part_length(tokens: &[Token]) -> usize {
     while let Some(token) = tokens.get(index) {
         let (previous, next) = (&tokens[index - 1], tokens.get(index + 1));
         let opens_phrase = next.is_some_and(|next| next.is(DETERMINERS) || next.is_quote());
-        let joins = token.is("of by") || is_command && widget_word(&previous.word).is_none();
+        let joins = token.is("of by") && !previous.is("settings preferences menu screen page tab")
+            || is_command && widget_word(&previous.word).is_none();
         let is_cut = if token.is(NAMING) || token.is(EXAMPLES) {
             next.is_some()
                 && !token.is_capitalized()

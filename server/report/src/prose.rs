@@ -71,6 +71,9 @@ pub(crate) fn narrated<'a>(
         {
             continue;
         }
+        has_failed |= !drafts.is_empty()
+            && pattern!(r"(?i)^(?:the )?same\b|\b(?:also|too) (?:happens|occurs|crashes)")
+                .is_match(text);
         let found = sentence::drafts(&sentence.text, context);
         let retells = has_failed
             && found.len() > drafts.len()

@@ -37,7 +37,19 @@ impl Sequence {
         {
             return;
         }
+        let is_bare = draft.step.target.is_none() && !draft.refers_back;
         self.resolve(&mut draft);
+        // In "on the photo, long-press" the place is the target, and no step of its own.
+        if is_bare
+            && draft.step.same_as.is_some_and(|index| index + 1 == self.steps.len())
+            && self
+                .steps
+                .pop_if(|place| place.optional && place.text.to_lowercase().starts_with("on "))
+                .is_some()
+        {
+            self.items.pop();
+            draft.step.same_as = None;
+        }
         if self.says_last_again(&draft) {
             return;
         }

@@ -39,6 +39,8 @@ fn clauses_come_in_the_order_of_doing() {
             "Choose Export from the overflow menu",
             "In the Accounts screen tap Add",
             "Add a recipe by tapping +",
+            "On the cover photo, long-press",
+            "Enable Sync in the settings of Jotter",
             "Open the app, menu, preferences",
         ],
         expect![[r#"
@@ -51,6 +53,8 @@ fn clauses_come_in_the_order_of_doing() {
             Choose Export from the overflow menu => menu (optional); tap "Export"
             In the Accounts screen tap Add => tap "Accounts" (optional); tap "Add"
             Add a recipe by tapping + => tap "+" or "add recipe"
+            On the cover photo, long-press => long-press "cover photo"
+            Enable Sync in the settings of Jotter => tap "settings" (optional); turn on "Sync"
             Open the app, menu, preferences => launch; menu; tap "preferences"
         "#]],
     );
@@ -243,6 +247,10 @@ fn prose() {
     check(
         "Saving a recipe without a title crashes the app",
         expect![[r#"do "save recipe" with """#]],
+    );
+    check(
+        "I tap Export and it quits. Same happens when I tap Share.",
+        expect![[r#"tap "Export"; tap "Share" (optional)"#]],
     );
     check("Crash on account deletion", expect![[r#"do "delete account""#]]);
     check(
