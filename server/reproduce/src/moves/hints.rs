@@ -69,6 +69,9 @@ impl TraceHints {
 fn step_hints(app: &App, entries: &[&Entry], step: &Step, matcher: &Matcher) -> StepHints {
     let mut hints = StepHints::default();
     let Some(target) = step.target.as_deref().filter(|_| !step.indefinite) else { return hints };
+    if step.other_targets.iter().chain(&step.target).any(|it| it.starts_with('/')) {
+        hints.waypoints.push("parent folder".into());
+    }
     // Embedding thousands of labels would take seconds, so only those that share a stem compete.
     let stems: Vec<String> = words(target).iter().map(|w| w.chars().take(4).collect()).collect();
     let named = entries.iter().filter_map(|entry| {

@@ -94,10 +94,10 @@ impl Guide<'_> {
         let step = &self.report.steps[index];
         let penalty = match step.action {
             _ if !is_required(step) => 0.3,
-            _ if !names_a_widget(step) => 3.0,
+            _ if !names_a_widget(step) => 3.5,
             // A step that names nothing in the app may be no step at all.
-            Action::Generic => 1.2 + 1.3 * self.hints.steps[index].attainable,
-            _ => 1.8 + 1.2 * self.hints.steps[index].attainable,
+            Action::Generic => 1.8 + 1.8 * self.hints.steps[index].attainable,
+            _ => 2.6 + 1.4 * self.hints.steps[index].attainable,
         };
         self.unseen_cost(index) + penalty
     }

@@ -39,8 +39,11 @@ impl Guide<'_> {
             {
                 *score *= 0.75;
             }
-            if control.is_data {
-                *score = score.max(as_an_item(step, control) - f32::min(0.04 * data_rank, 0.25));
+            if control.is_item {
+                // A row in the app's own words is more often a setting or a choice than an item.
+                let discount = if control.is_data { 0.0 } else { 0.2 };
+                *score = score
+                    .max(as_an_item(step, control) - discount - f32::min(0.05 * data_rank, 0.25));
                 data_rank += 1.0;
             }
             *score = score.max(by_kind_and_place(step, control)) * suitability(step, control);
@@ -59,6 +62,7 @@ fn as_an_item(step: &Step, control: &Control) -> f32 {
         Action::Generic => 0.42,
         _ if step.indefinite || step.position.is_some() || step.widget.is_some() => 0.85,
         _ if held => 0.8,
+        _ if step.other_targets.iter().chain(&step.target).any(|it| it.starts_with('/')) => 0.42,
         _ if step.exact => 0.42,
         _ if is_brief => 0.6,
         _ => 0.4,

@@ -20,7 +20,7 @@ pub(super) enum Stock {
 
 const FIRST_WORDS: [(Stock, &str); 4] = [
     (Stock::Confirm, "ok okay yes save done submit confirm apply set finish send login update"),
-    (Stock::Proceed, "skip next continue accept agree got get start begin understood proceed"),
+    (Stock::Proceed, "skip next continue accept agree got understood proceed"),
     (Stock::Cancel, "cancel no close dismiss later not never discard decline"),
     (Stock::Create, "add new create insert compose plus fab"),
 ];
@@ -53,6 +53,11 @@ pub(super) fn stock(control: &Control) -> Option<Stock> {
         return None;
     }
     let said = words(label.trim_start_matches("i "));
+    if ["get started", "start", "begin", "let's go", "let's start"]
+        .contains(&label.trim_end_matches('!'))
+    {
+        return Some(Stock::Proceed);
+    }
     let clues = match said.first() {
         Some(_) if said.len() > 4 => &[],
         Some(first) => std::slice::from_ref(first),

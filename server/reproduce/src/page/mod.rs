@@ -44,7 +44,9 @@ pub(crate) struct Control {
     pub checked: Option<bool>,
     /// The row of a list that it is or is in, from 0.
     pub row: Option<usize>,
-    /// It is a whole row, or a tile, whose words are not the app's own.
+    /// It is a whole row of a list, or a tile, and no menu item.
+    pub is_item: bool,
+    /// It is an item whose words are not the app's own.
     pub is_data: bool,
     /// A view without a label that handles touches itself.
     pub is_canvas: bool,

@@ -73,7 +73,7 @@ impl Reader<'_> {
         let checked = views().find_map(|view| view.checked);
         let row = screen.row_of(index);
         let kind = self.kind(index, checked.is_some(), text.is_empty());
-        let whole_row = row.is_some_and(|row| self.fills(index, row));
+        let is_item = row.is_some_and(|row| self.fills(index, row)) && kind != Kind::MenuItem;
         let centre = widget.bounds.centre();
         let share = |at: i32, of: i32| (at as f32 / of.max(1) as f32).clamp(0.0, 1.0);
         let wants_context = text.is_empty() || matches!(kind, Kind::Dropdown | Kind::Checkbox);
@@ -106,9 +106,8 @@ impl Reader<'_> {
             }),
             checked,
             row: row.and_then(|row| screen.widgets[row].row),
-            is_data: whole_row
-                && kind != Kind::MenuItem
-                && !self.own_words.contains(&candidate.text),
+            is_item,
+            is_data: is_item && !self.own_words.contains(&candidate.text),
             is_canvas: is_large && candidate.text.is_empty() && widget.role != Role::Field,
             handlers: widget.handlers.clone(),
             candidate,

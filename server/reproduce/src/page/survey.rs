@@ -43,8 +43,11 @@ impl<'a> Surveyor<'a> {
                 let (more, _) = read(player.screen(), &self.own_words);
                 for control in more.controls.into_iter().filter(|control| control.row.is_some()) {
                     let place = (control.row, control.path);
-                    if !page.controls.iter().any(|known| (known.row, known.path) == place) {
-                        page.controls.push(control);
+                    match page.controls.iter_mut().find(|known| (known.row, known.path) == place) {
+                        // A row that was cut off is better named now.
+                        Some(known) if known.selector.text.is_none() => *known = control,
+                        Some(_) => {}
+                        None => page.controls.push(control),
                     }
                 }
             }
@@ -53,6 +56,11 @@ impl<'a> Surveyor<'a> {
             }
         }
         page.controls.sort_by_key(|control| control.row);
+        tracing::trace!(
+            "{}: {:?}",
+            page.name(),
+            page.controls.iter().map(|it| (it.label(), it.candidate.kind)).collect::<Vec<_>>()
+        );
         let page = Rc::new(page);
         self.pages.insert(page.fingerprint, page.clone());
         Ok(page)

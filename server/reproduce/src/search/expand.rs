@@ -30,7 +30,14 @@ impl Search<'_> {
             via: Move::default(),
             looks: vec![page.fingerprint],
             state: self.atlas.state_of(&page),
-            next_step: 0,
+            // The install has launched it.
+            next_step: self
+                .guide
+                .report
+                .steps
+                .iter()
+                .take_while(|it| it.action == Action::Launch)
+                .count(),
             cost: 0.0,
             promise: 0.0,
             reading: 0,

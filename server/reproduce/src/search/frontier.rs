@@ -1,6 +1,6 @@
 //! Chooses the next move: the start of the best whole path that has not been played.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, hash::Hash};
 
 use reprose_device::Event;
 use reprose_planning::{Choice, Plan, Problem, StateId, StepCosts};
@@ -14,31 +14,34 @@ use crate::{
 /// An edge that is known to lead towards the next step costs less than a guess.
 const KNOWN_GAP: f32 = 0.8;
 const LEAVING_THE_KNOWN: f32 = 1.0;
-/// Keeps one reading of the steps from taking the whole budget.
-const CROWDING: f32 = 0.45;
+/// Keeps one reading of the steps, or one step on one screen, from taking the whole budget.
+const CROWDING: f32 = 0.3;
+/// After a few widgets of a screen were no good for a step, the step is probably elsewhere.
+const DOUBT: f32 = 0.45;
+/// Odd moves stay odd, even if one happened to lead the right way.
+const DEAREST_KNOWN_GAP: f32 = 2.4;
 /// Prefers an edge that has been played less often, on whatever path.
 const STALENESS: f32 = 0.35;
 const CHANGING_PLACE: f32 = 0.3;
 const KNOWN_TO_FAIL: f32 = 2.0;
 
+#[derive(Default)]
 pub(super) struct Frontier {
     uses_graph: bool,
     /// For each state, for each step, the moves that do it.
     matrix: Vec<Vec<Vec<Move>>>,
     tries_by_reading: HashMap<u64, u32>,
+    /// By state and the step that is next.
+    tries_by_place: HashMap<(StateId, usize), u32>,
+    /// By state and the step that was tried.
+    tries_by_step: HashMap<(StateId, usize), u32>,
     tries_by_edge: HashMap<(StateId, u64), u32>,
     failing_edges: Vec<(StateId, u64)>,
 }
 
 impl Frontier {
     pub fn new(uses_graph: bool) -> Self {
-        Self {
-            uses_graph,
-            matrix: Vec::new(),
-            tries_by_reading: HashMap::new(),
-            tries_by_edge: HashMap::new(),
-            failing_edges: Vec::new(),
-        }
+        Self { uses_graph, ..Self::default() }
     }
 
     pub fn note_failure(&mut self, state: StateId, via: &Move) {
@@ -55,9 +58,10 @@ impl Frontier {
         let plan = self.plan(atlas, guide);
         let mut best = (f32::INFINITY, 0, 0, 0.0);
         for (id, node) in tree.nodes.iter().enumerate() {
-            let tries = self.tries_by_reading.get(&node.reading).copied().unwrap_or(0);
+            let crowd = worn(&self.tries_by_reading, &node.reading)
+                + worn(&self.tries_by_place, &(node.state, node.next_step));
             let travel = if position == Some(id) { 0.0 } else { CHANGING_PLACE };
-            let base = node.cost - node.promise + travel + CROWDING * (tries as f32).ln_1p();
+            let base = node.cost - node.promise + travel + CROWDING * crowd;
             for (index, next) in node.untried.iter().enumerate() {
                 let (cost, rest) = self.appraise(node, next, atlas, &plan);
                 if base + cost + rest < best.0 {
@@ -70,6 +74,10 @@ impl Frontier {
         let chosen = Move { cost, ..node.untried.swap_remove(index) };
         *self.tries_by_reading.entry(node.reading).or_default() += 1;
         *self.tries_by_edge.entry((node.state, chosen.key)).or_default() += 1;
+        *self.tries_by_place.entry((node.state, node.next_step)).or_default() += 1;
+        if let Purpose::Step { index, .. } = chosen.purpose {
+            *self.tries_by_step.entry((node.state, index)).or_default() += 1;
+        }
         Some((id, chosen))
     }
 
@@ -77,21 +85,25 @@ impl Frontier {
     fn appraise(&self, node: &Node, next: &Move, atlas: &Atlas, plan: &Plan) -> (f32, f32) {
         let destination = self.destination(atlas, node.state, next);
         if let Purpose::Step { index, .. } = next.purpose {
-            return (next.cost, plan.remaining(index + 1, destination));
+            let doubt = DOUBT * worn(&self.tries_by_step, &(node.state, index));
+            return (next.cost, plan.remaining(index + 1, destination) + doubt);
         }
         let rest = plan.remaining(node.next_step, destination);
         let here = plan.remaining(node.next_step, Some(node.state));
-        if destination.is_some() && rest + KNOWN_GAP <= here + 0.01 {
-            return (next.cost.min(KNOWN_GAP), rest);
-        }
         let edge = (node.state, next.key);
-        let tries = self.tries_by_edge.get(&edge).copied().unwrap_or(0);
+        let staleness = STALENESS * worn(&self.tries_by_edge, &edge);
+        if destination.is_some()
+            && rest + KNOWN_GAP <= here + 0.01
+            && next.cost <= DEAREST_KNOWN_GAP
+        {
+            return (next.cost.min(KNOWN_GAP), rest + staleness);
+        }
         let is_aimless = next.purpose == Purpose::Gap;
         let failing =
             if is_aimless && self.failing_edges.contains(&edge) { KNOWN_TO_FAIL } else { 0.0 };
         // Seeing a step through may change the app though the screens are known.
         let rest = if is_aimless { rest } else { rest.min(plan.remaining(node.next_step, None)) };
-        (next.cost, rest + failing + STALENESS * (tries as f32).ln_1p())
+        (next.cost, rest + failing + staleness)
     }
 
     fn destination(&self, atlas: &Atlas, from: StateId, via: &Move) -> Option<StateId> {
@@ -129,4 +141,9 @@ impl Frontier {
             explore: LEAVING_THE_KNOWN,
         })
     }
+}
+
+/// Grows with each try, ever more slowly.
+fn worn<K: Hash + Eq>(tries: &HashMap<K, u32>, key: &K) -> f32 {
+    tries.get(key).map_or(0.0, |count| (*count as f32).ln_1p())
 }

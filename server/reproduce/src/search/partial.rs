@@ -22,8 +22,8 @@ impl Search<'_> {
         let in_order =
             (0..self.tree.nodes.len()).map(|id| (id, reach(id))).filter(|&(id, reach)| {
                 let node = &self.tree.nodes[id];
-                node.next_step <= reach
-                    && (id == 0 || matches!(node.via.purpose, Purpose::Step { .. }))
+                id == 0
+                    || node.next_step <= reach && matches!(node.via.purpose, Purpose::Step { .. })
             });
         // Among those, a path that did the optional steps too is worth what they were expected to cost.
         let worth = |id: usize| {

@@ -52,8 +52,16 @@ impl<'a> Walker<'a> {
     /// False if the node's path no longer plays.
     pub fn go_to(&mut self, tree: &Tree, target: NodeId) -> Result<bool> {
         let lineage = tree.lineage(target);
-        if self.back_out(tree, &lineage)? && self.descend(tree, &lineage)? {
-            return Ok(true);
+        if self.back_out(tree, &lineage)? {
+            let is_there = self.position == Some(target);
+            // The app may remember a detour, and then the same events lead elsewhere.
+            let looks = &tree.nodes[target].looks;
+            if is_there
+                || self.descend(tree, &lineage)?
+                    && looks.contains(&fingerprint(self.player.screen()))
+            {
+                return Ok(true);
+            }
         }
         Ok(self.restart()?.is_none() && self.descend(tree, &lineage)?)
     }
