@@ -6,6 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use reprose_report::LONGEST_REPORT;
 use reprose_support::{Error, IoContext, Result, decode_text, read_text};
 use serde::Deserialize;
 
@@ -27,12 +28,21 @@ struct Issue {
 }
 
 pub fn read(path: &Path) -> Result<String> {
+    let too_long = || {
+        Error::BadInput(format!(
+            "{} is larger than {} MiB, the limit for a report. Cut its logs down to the crash.",
+            path.display(),
+            LONGEST_REPORT >> 20
+        ))
+    };
+    let limit = LONGEST_REPORT as u64;
     if path != Path::new("-") {
-        return read_text(path);
+        let is_too_long = fs::metadata(path).is_ok_and(|file| file.len() > limit);
+        return if is_too_long { Err(too_long()) } else { read_text(path) };
     }
     let mut bytes = Vec::new();
-    io::stdin().read_to_end(&mut bytes).user_path("read", path)?;
-    Ok(decode_text(&bytes))
+    io::stdin().take(limit + 1).read_to_end(&mut bytes).user_path("read", path)?;
+    if bytes.len() > LONGEST_REPORT { Err(too_long()) } else { Ok(decode_text(&bytes)) }
 }
 
 /// The reports, and whether the arguments ask for a table and not for one result.

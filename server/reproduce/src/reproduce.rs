@@ -199,6 +199,7 @@ impl Attempt<'_> {
             Evidence::Failure(failure) => describe_failure(failure),
             Evidence::Unmet(check) => format!("a screen that fails `{check}`"),
         };
+        tracing::debug!("found {what}");
         let mut fresh = devices::start(self.app, self.api, self.cache, &self.job)?;
         self.job.progress("dropping detours");
         let end = (Instant::now() + MOST_REDUCTION)

@@ -3,6 +3,8 @@
 mod matchers;
 mod source;
 mod statements;
+#[cfg(test)]
+mod tests;
 
 use std::fmt::Write;
 
@@ -79,15 +81,4 @@ pub(crate) fn write(plan: &TestPlan<'_>, language: Language) -> GeneratedFile {
     };
     let extension = if language == Language::Java { "java" } else { "kt" };
     GeneratedFile { name: format!("{class}.{extension}"), text }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn any_name_gives_a_class_name() {
-        let stems = ["crash-on-save", "1053", "../é $x", ""].map(class_stem);
-        assert_eq!(stems, ["CrashOnSave", "Report1053", "X", "Report"]);
-    }
 }

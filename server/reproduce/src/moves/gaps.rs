@@ -9,11 +9,12 @@ use super::{
     steps::effect_of_tap,
     system::turned,
     values::text_for,
-    vocabulary::{Stock, stock},
+    vocabulary::{Stock, stock, submits},
 };
 use crate::page::{Control, Page, simple_name};
 
 const ANY_TAP: f32 = 2.0;
+const ODD_VALUES: f32 = 2.6;
 
 /// What the path so far means for the next move.
 #[derive(Debug, Default)]
@@ -24,6 +25,8 @@ pub(crate) struct Situation<'a> {
     /// What that step says to put into the form that it opens: "add a note named Milk".
     pub value: Option<&'a Value>,
     pub just_typed: bool,
+    /// The last move did the last step, or was part of it.
+    pub just_finished: bool,
     /// The last move brought up this page.
     pub just_opened: bool,
     /// Fields that keep what the path typed, even if that was nothing.
@@ -47,11 +50,13 @@ impl Guide<'_> {
         let next: Vec<(usize, &Step)> = upcoming.take(horizon).collect();
         let (pull, approaches) = self.pull(page, &next);
         let trace = &self.hints.trace;
-        let wants_item =
-            next.iter().any(|(_, step)| step.indefinite || step.action == Action::LongPress)
-                || next.iter().any(|(index, step)| {
-                    names_a_widget(step) && self.hints.steps[*index].attainable < 0.8
-                });
+        let on_a_row =
+            trace.passes_through(&["performItemClick", "onItemClick", "onListItemClick"]);
+        let wants_item = on_a_row
+            || next.iter().any(|(_, step)| step.indefinite || step.action == Action::LongPress)
+            || next.iter().any(|(index, step)| {
+                names_a_widget(step) && self.hints.steps[*index].attainable < 0.8
+            });
         let has_items = page.controls.iter().any(|control| control.is_data);
         let in_menu = next.iter().any(|(index, _)| self.hints.steps[*index].in_menu)
             || trace.passes_through(&["onOptionsItemSelected"]);
@@ -82,6 +87,16 @@ impl Guide<'_> {
                     if trace.passes_through(&["performRestart", "onSaveInstanceState"]) =>
                 {
                     1.2
+                }
+                [Event::Type(..), .., Event::Touch(..)]
+                    if trace.is_about_input && next_move.cost >= ODD_VALUES =>
+                {
+                    1.4
+                }
+                [Event::Touch(Touch::Tap, _)]
+                    if on_a_row && touched.is_some_and(|it| page.controls[it].is_data) =>
+                {
+                    0.6
                 }
                 _ if kind == Some(Stock::Overflow) && in_menu => 0.4,
                 _ if kind == Some(Stock::Create) && wants_item && !has_items => 0.8,
@@ -168,19 +183,18 @@ fn plain_moves(page: &Page, situation: &Situation<'_>) -> Vec<Move> {
             continue;
         }
         let kind = stock(control);
-        let has_form = page.fields().next().is_some();
-        let submits = kind == Some(Stock::Confirm)
-            || has_form && matches!(kind, Some(Stock::Create | Stock::Proceed))
-            || page.is_overlay() && kind.is_none() && control.candidate.kind == Kind::Button;
+        let submits = submits(control, page);
+        let is_stock = f32::from(kind.is_some());
         let cost = match kind {
-            _ if submits && situation.just_typed => 0.2,
-            _ if submits && page.is_overlay() && filling.is_empty() => 0.35,
+            _ if submits && situation.just_typed => 0.5 - 0.3 * is_stock,
+            _ if submits && page.is_overlay() && filling.is_empty() => 0.9 - 0.55 * is_stock,
             _ if submits => 1.0,
             Some(Stock::Allow | Stock::Proceed) => 0.4,
             Some(Stock::Cancel) if page.is_overlay() => 0.8,
             Some(Stock::Overflow | Stock::Drawer) => 0.8,
             Some(Stock::Create | Stock::Deny) => 1.5,
             Some(Stock::Up | Stock::Cancel) => 2.2,
+            _ if control.candidate.kind == Kind::Text => 2.7,
             _ if control.is_data => 1.3 + f32::min(0.35 * rows_seen, 1.2 + 0.03 * rows_seen),
             _ if control.checked.is_some() => 2.3,
             _ if control.candidate.kind == Kind::Tab => 1.4,
@@ -194,7 +208,12 @@ fn plain_moves(page: &Page, situation: &Situation<'_>) -> Vec<Move> {
         let effect = if submits { Effect::Changes } else { effect_of_tap(control) };
         if submits && !filling.is_empty() {
             let events = [filling.clone(), vec![tap.clone()]].concat();
-            moves.push(Move::new(events, 0.5, Effect::Changes).serving(follow_up));
+            moves.push(Move::new(events, 0.8 - 0.3 * is_stock, Effect::Changes).serving(follow_up));
+        }
+        if submits {
+            let odd =
+                odd_fillings(page, situation).map(|typed| [typed, vec![tap.clone()]].concat());
+            moves.extend(odd.map(|events| Move::new(events, ODD_VALUES, Effect::Changes)));
         }
         moves.push(one(tap, cost, effect).serving(purpose));
         if control.long_pressable {
@@ -214,16 +233,10 @@ fn plain_moves(page: &Page, situation: &Situation<'_>) -> Vec<Move> {
     if !filling.is_empty() {
         moves.push(Move::new(filling, 0.9, Effect::Changes).serving(follow_up));
     }
-    for (control, field) in
-        page.fields().filter(|(it, _)| !situation.typed_into.contains(&&it.selector))
-    {
-        let odd = [Value::Empty, Value::Invalid, Value::Digits(12)]
-            .map(|it| text_for(&it, control, field));
-        let odd = odd.into_iter().filter(|text| *text != field.text);
-        moves.extend(
-            odd.map(|text| one(Event::Type(text, control.selector.clone()), 2.5, Effect::Changes)),
-        );
-    }
+    moves.extend(
+        odd_fillings(page, situation)
+            .map(|typed| Move::new(typed, ODD_VALUES + 0.4, Effect::Changes)),
+    );
     if situation.just_typed {
         moves.push(one(Event::Key(Key::Enter), 1.0, Effect::Changes).serving(follow_up));
     }
@@ -241,11 +254,11 @@ fn plain_moves(page: &Page, situation: &Situation<'_>) -> Vec<Move> {
     let is_idle = !page.controls.iter().any(|control| control.tappable);
     let is_splash =
         page.activity().is_some_and(|it| simple_name(it).to_lowercase().contains("splash"));
-    let wait_cost = if is_idle || is_splash { 0.5 } else { 2.6 };
+    let wait_cost = if is_idle || is_splash || situation.just_finished { 0.5 } else { 2.6 };
     moves.push(
         one(Event::Wait { seconds: 5 }, wait_cost, Effect::Opens).serving(Purpose::Aftermath),
     );
-    moves.push(back(if situation.just_typed { 0.8 } else { 1.5 }));
+    moves.push(back(if situation.just_typed || situation.just_finished { 0.8 } else { 1.5 }));
     moves.push(one(Event::Rotate(turned(page.orientation)), 2.8, Effect::Changes));
     moves.push(Move::new(vec![Event::Home, Event::Launch], 3.0, Effect::Changes));
     moves
@@ -261,4 +274,16 @@ fn filling(page: &Page, situation: &Situation<'_>) -> Vec<Event> {
         Event::Type(text_for(value, control, field), control.selector.clone())
     });
     typed.take(8).collect()
+}
+
+/// The untouched fields, all filled with one kind of value that apps often fail on.
+fn odd_fillings(page: &Page, situation: &Situation<'_>) -> impl Iterator<Item = Vec<Event>> {
+    let fill = move |value: Value| -> Vec<Event> {
+        let open = page.fields().filter(|(it, _)| !situation.typed_into.contains(&&it.selector));
+        let typed = open.map(|(control, field)| (text_for(&value, control, field), control, field));
+        let changed = typed.filter(|(text, _, field)| *text != field.text).take(8);
+        changed.map(|(text, control, _)| Event::Type(text, control.selector.clone())).collect()
+    };
+    let values = [Value::Invalid, Value::Empty, Value::Digits(12), Value::SpecialCharacters];
+    values.into_iter().map(fill).filter(|events| !events.is_empty())
 }

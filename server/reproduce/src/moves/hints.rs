@@ -40,6 +40,8 @@ pub(super) struct TraceHints {
     /// The classes that start or create those.
     pub callers: HashSet<String>,
     pub phrases: Vec<String>,
+    /// The exception is one that a parser throws at bad text.
+    pub is_about_input: bool,
     methods: HashSet<String>,
 }
 
@@ -114,6 +116,9 @@ fn trace_hints(app: &App, report: &Report) -> TraceHints {
             hints.phrases.extend(topic(method));
         }
     }
+    let mut exceptions = report.trace.iter().flat_map(|trace| &trace.chain);
+    let signs = ["Format", "IllegalArgument", "Malformed", "Syntax", "Parse", "StringIndex", "SQL"];
+    hints.is_about_input = exceptions.any(|it| signs.iter().any(|sign| it.name.contains(sign)));
     // "Unable to start activity ComponentInfo{…}" names the screen even when no frame does.
     let messages =
         report.trace.iter().flat_map(|it| &it.chain).filter_map(|it| it.message.as_ref());
@@ -139,7 +144,8 @@ fn names_of(app: &App, class: &str) -> Vec<String> {
     label.into_iter().chain(topic(simple_name(class))).collect()
 }
 
-fn topic(identifier: &str) -> Option<String> {
+/// "NoteExportActivity" gives "note export".
+pub(super) fn topic(identifier: &str) -> Option<String> {
     let telling =
         |word: &String| word.len() > 2 && !PLUMBING.split_whitespace().any(|it| it == word);
     let kept: Vec<String> = words(identifier).into_iter().filter(telling).collect();

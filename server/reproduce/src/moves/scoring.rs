@@ -3,7 +3,10 @@
 use reprose_matching::{Candidate, Kind, Query};
 use reprose_report::{Action, Position, Region, Step, WidgetWord};
 
-use super::Guide;
+use super::{
+    Guide,
+    vocabulary::{Stock, stock, stock_verb, submits},
+};
 use crate::page::{Control, Page};
 
 impl Guide<'_> {
@@ -33,10 +36,18 @@ impl Guide<'_> {
     /// Also counts what the step says without naming a label: "a note", "the second box".
     pub(super) fn touch_scores(&self, step: &Step, page: &Page) -> Vec<f32> {
         let mut scores = self.target_scores(step, page);
+        let is_one_of_many = step.indefinite
+            && !step.exact
+            && step.action != Action::Generic
+            && page.controls.iter().any(|control| control.is_item);
+        let asked_for = step
+            .target
+            .as_deref()
+            .and_then(stock_verb)
+            .filter(|_| !step.exact || step.action == Action::Generic);
         let mut data_rank = 0.0;
         for (score, control) in scores.iter_mut().zip(&page.controls) {
-            if step.indefinite && !step.exact && step.action != Action::Generic && !control.is_data
-            {
+            if is_one_of_many && !control.is_item {
                 *score *= 0.75;
             }
             if control.is_item {
@@ -45,6 +56,12 @@ impl Guide<'_> {
                 *score = score
                     .max(as_an_item(step, control) - discount - f32::min(0.05 * data_rank, 0.25));
                 data_rank += 1.0;
+            }
+            // "Submit" is whatever the form's button says.
+            if asked_for == Some(Stock::Confirm) && submits(control, page)
+                || asked_for.is_some() && asked_for == stock(control)
+            {
+                *score = score.max(0.75);
             }
             *score = score.max(by_kind_and_place(step, control)) * suitability(step, control);
         }
@@ -59,6 +76,8 @@ fn as_an_item(step: &Step, control: &Control) -> f32 {
     let is_other_widget = step.widget.is_some_and(|word| word != WidgetWord::ListItem);
     match step.action {
         _ if is_other_widget || step.turn_on.is_some() => 0.0,
+        // "Play a song" is a tap on its row, in an app that has no such button.
+        Action::Generic if step.object.is_some() => 0.55,
         Action::Generic => 0.42,
         _ if step.indefinite || step.position.is_some() || step.widget.is_some() => 0.85,
         _ if held => 0.8,

@@ -5,11 +5,13 @@ use reprose_matching::Kind;
 use reprose_report::{Action, Position, Step, WidgetWord};
 
 use super::{
-    Effect, Guide, Move, Purpose, names_a_widget,
+    Effect, Guide, Move, Purpose,
+    hints::topic,
+    names_a_widget,
     values::{UNSTATED, text_for},
     vocabulary::{Stock, stock},
 };
-use crate::page::{Control, Page};
+use crate::page::{Control, Page, simple_name};
 
 const WORTH_TRYING: f32 = 0.3;
 const MOST_CANDIDATES: usize = 8;
@@ -70,6 +72,11 @@ impl Guide<'_> {
         for &(control, score) in ranked.iter().take(MOST_CANDIDATES) {
             let score = score * discount;
             let events = touch(step, &control.selector);
+            // To "select" a row may be to hold it.
+            if step.action == Action::Tap && control.is_data && control.long_pressable {
+                let hold = vec![Event::Touch(Touch::LongPress, control.selector.clone())];
+                readings.push(Reading::new(hold, score, Effect::Opens).plus(1.0));
+            }
             if step.turn_on.is_some() && control.checked == step.turn_on {
                 let off_and_on = [events.clone(), events].concat();
                 readings.push(Reading::new(Vec::new(), score, Effect::Opens));
@@ -95,8 +102,13 @@ impl Guide<'_> {
             && matches!(step.widget, None | Some(WidgetWord::Screen | WidgetWord::Tab))
             && step.turn_on.is_none();
         let target = step.target.as_deref().filter(|_| navigates)?;
-        let score = self.matcher.similarities(target, &page.titles).into_iter().fold(0.0, f32::max);
-        (score >= 0.75).then(|| Reading::new(Vec::new(), score * 0.85, Effect::Opens))
+        let mut names = page.titles.clone();
+        names.extend(
+            page.classes().filter(|_| !page.is_overlay()).filter_map(|it| topic(simple_name(it))),
+        );
+        let score = self.matcher.similarities(target, &names).into_iter().fold(0.0, f32::max);
+        let enough = if step.action == Action::Generic { 0.6 } else { 0.75 };
+        (score >= enough).then(|| Reading::new(Vec::new(), score * 0.85, Effect::Opens))
     }
 
     fn typing(&self, step: &Step, page: &Page) -> Vec<Reading> {

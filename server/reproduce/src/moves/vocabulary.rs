@@ -2,7 +2,7 @@
 
 use reprose_matching::{Kind, words};
 
-use crate::page::Control;
+use crate::page::{Control, Page};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Stock {
@@ -66,4 +66,32 @@ pub(super) fn stock(control: &Control) -> Option<Stock> {
     };
     let fits = |known: &str| known.split(' ').any(|word| clues.iter().any(|clue| clue == word));
     FIRST_WORDS.iter().find(|(_, known)| fits(known)).map(|(stock, _)| *stock)
+}
+
+/// Whether it looks like the button that sends off the page's form or answers its question.
+pub(super) fn submits(control: &Control, page: &Page) -> bool {
+    let has_form = page.fields().next().is_some();
+    let is_button = |control: &&Control| control.candidate.kind == Kind::Button;
+    match stock(control) {
+        Some(Stock::Confirm) => true,
+        Some(Stock::Create | Stock::Proceed) => has_form,
+        Some(_) => false,
+        None if !is_button(&control) => false,
+        None => {
+            page.is_overlay() || has_form && page.controls.iter().filter(is_button).count() <= 2
+        }
+    }
+}
+
+/// The stock control that a step's bare verb asks for, whatever its label.
+pub(super) fn stock_verb(target: &str) -> Option<Stock> {
+    let said = words(target);
+    match said.first().map(String::as_str).filter(|_| said.len() <= 2)? {
+        "submit" | "confirm" | "save" | "accept" | "apply" | "ok" | "finish" | "validate" => {
+            Some(Stock::Confirm)
+        }
+        "cancel" | "dismiss" | "close" | "abort" => Some(Stock::Cancel),
+        "add" | "create" | "new" => Some(Stock::Create),
+        _ => None,
+    }
 }

@@ -114,6 +114,15 @@ impl Reader<'_> {
         }
     }
 
+    /// A text with links in it, or an action bar's title, takes taps but is no button.
+    fn is_heading_or_prose(&self, index: usize) -> bool {
+        let widgets = &self.screen.widgets;
+        let is_long = text_of(&widgets[index]).is_some_and(|text| text.chars().count() > 40);
+        let is_title = |part: usize| widgets[part].id.as_deref() == Some("action_bar_title");
+        widgets[index].role == Role::Text && is_long && self.screen.row_of(index).is_none()
+            || parts(self.screen, index).into_iter().any(is_title)
+    }
+
     /// A row's listener is often on a layout inside it.
     fn fills(&self, widget: usize, row: usize) -> bool {
         let width = |index: usize| self.screen.widgets[index].bounds.width();
@@ -139,7 +148,8 @@ impl Reader<'_> {
             Role::Spinner => Kind::Dropdown,
             Role::Slider => Kind::Slider,
             Role::Tab => Kind::Tab,
-            _ if !acts(widget) => Kind::Text,
+            _ if !acts(widget) || self.is_heading_or_prose(index) => Kind::Text,
+            _ if widget.simple_class() == "IconMenuItemView" => Kind::MenuItem,
             _ if in_list && (self.window == WindowKind::Popup || widget.class.contains("Menu")) => {
                 Kind::MenuItem
             }

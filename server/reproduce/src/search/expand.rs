@@ -22,6 +22,9 @@ const MOST_MOVES: usize = 60;
 /// For each earlier path that reached the same screen with the same reading of the steps.
 const COMING_BACK: f32 = 0.9;
 
+/// For doing what the next step clearly says, without counting it as that step.
+const NOT_AS_THE_STEP: f32 = 1.8;
+
 impl Search<'_> {
     pub(super) fn add_root(&mut self, page: Rc<Page>) {
         self.visits.insert((page.fingerprint, 0), vec![0]);
@@ -97,7 +100,14 @@ impl Search<'_> {
         let id = self.tree.nodes.len();
         self.tree.nodes.push(node);
         if self.tree.lineage(id).len() < MOST_MOVES + self.guide.report.steps.len() {
-            let mut moves = [self.step_moves(id), self.gap_moves(id)].concat();
+            let (mut moves, mut gaps) = (self.step_moves(id), self.gap_moves(id));
+            let next_step = self.tree.nodes[id].next_step;
+            let is_clearly_the_step = |gap: &&mut Move| {
+                let mut same = moves.iter().filter(|it| it.key == gap.key);
+                same.any(|it| matches!(it.purpose, Purpose::Step { index, score } if index == next_step && score > 0.8))
+            };
+            gaps.iter_mut().filter(is_clearly_the_step).for_each(|gap| gap.cost += NOT_AS_THE_STEP);
+            moves.append(&mut gaps);
             // The seed only breaks ties.
             moves.iter_mut().for_each(|next| next.cost += self.random.f32() * 0.02);
             self.tree.nodes[id].untried = moves;
@@ -155,6 +165,8 @@ impl Search<'_> {
                 .filter(|step| step.action == Action::Generic)
                 .and_then(|step| step.values.first()),
             just_typed: acted().next().and_then(|via| via.events.last()).is_some_and(typed),
+            just_finished: node.next_step == report.steps.len()
+                && node.via.purpose.step().is_some(),
             just_opened: parent_page.is_some_and(|page| page.fingerprint != node.page.fingerprint),
             typed_into: (on_this_form.flat_map(|earlier| &earlier.via.events))
                 .filter(|event| typed(event))

@@ -47,7 +47,9 @@ impl Search<'_> {
         let on_the_way = path.events.is_empty()
             || reached.is_some_and(|last| {
                 path.did(last) && path.first_missed(steps).is_none_or(|it| it > last)
-            }) && path.tail().all(|purpose| matches!(purpose, Purpose::PartOf(_)));
+            }) && path
+                .tail()
+                .all(|it| matches!(it, Purpose::PartOf(_)) && path.first_missed(steps).is_none());
         let side = SideFailure { failure, path: Path { events: history, ..path }, on_the_way };
         match self.side_failures.iter_mut().find(|known| {
             known.failure == side.failure || same_failure(&known.failure, &side.failure)

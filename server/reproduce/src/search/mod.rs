@@ -177,9 +177,9 @@ impl<'a> Search<'a> {
         let screens = self.atlas.graph.states().len();
         match steps.get(index) {
             Some(step) => {
-                format!("step {} of {}: {step} ({screens} screens)", index + 1, steps.len())
+                format!("step {} of {}: {step} (screens seen: {screens})", index + 1, steps.len())
             }
-            None => format!("looking for the failure ({screens} screens)"),
+            None => format!("looking for the failure (screens seen: {screens})"),
         }
     }
 }

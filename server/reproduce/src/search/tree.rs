@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, rc::Rc};
 
 use reprose_device::Event;
 use reprose_planning::StateId;
-use reprose_report::Step;
+use reprose_report::{Action, Step};
 
 use crate::{
     moves::{BELIEVABLE, Move, Purpose, is_required},
@@ -87,11 +87,11 @@ impl Path {
         let mut required: Vec<usize> =
             (0..steps.len()).filter(|&i| is_required(&steps[i])).collect();
         if required.is_empty() {
-            let is_launch = |step: &Step| step.action == reprose_report::Action::Launch;
+            let is_launch = |step: &Step| step.action == Action::Launch;
             required = (0..steps.len()).filter(|&i| !is_launch(&steps[i])).collect();
         }
         let Some(&last) = required.last() else {
-            return self.events.iter().all(|it| it.1 != Purpose::Gap);
+            return !steps.is_empty() && self.events.iter().all(|it| it.1 != Purpose::Gap);
         };
         // "Do it again" may fail the first time already.
         let repeats = |index: usize| {
@@ -103,7 +103,15 @@ impl Path {
         };
         let reached = self.done.keys().next_back().copied().unwrap_or(0);
         let counts = |&index: &usize| self.did(index) || index > reached && repeats(index);
-        counts(&last) && 3 * required.iter().filter(|it| counts(it)).count() >= 2 * required.len()
+        // No label can show that a goal such as "start a lesson" was reached, so where other
+        // events stand in its place, it is missed only by half.
+        let has_stand_ins = self.events.iter().any(|(_, purpose)| *purpose == Purpose::Gap);
+        let missed = |&index: &usize| match steps[index].action {
+            _ if counts(&index) => 0,
+            Action::Generic if has_stand_ins => 1,
+            _ => 2,
+        };
+        counts(&last) && 3 * required.iter().map(missed).sum::<usize>() <= 2 * required.len()
     }
 
     /// The events after the last one that did a step.
