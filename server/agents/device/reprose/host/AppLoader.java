@@ -84,16 +84,14 @@ public final class AppLoader extends ClassLoader {
   }
 
   /** To look up one member, the JVM loads the types of them all. Android does not. */
-  private static boolean isWantedOnlyForASignature() {
+  static boolean isWantedOnlyForASignature() {
     for (StackTraceElement frame : new Throwable().getStackTrace()) {
-      if (!frame.getClassName().endsWith("Loader")) {
-        return frame.isNativeMethod() && frame.getMethodName().startsWith("getDeclared");
-      }
+      if (frame.isNativeMethod()) return frame.getMethodName().startsWith("getDeclared");
     }
     return false;
   }
 
-  private static byte[] emptyClass(String path) {
+  static byte[] emptyClass(String path) {
     ClassWriter writer = new ClassWriter(0);
     writer.visit(Opcodes.V1_8, Opcodes.ACC_PUBLIC, path, null, "java/lang/Object", null);
     return writer.toByteArray();

@@ -30,9 +30,14 @@ final class ClassStore {
     in = new FileInputStream(file);
   }
 
-  byte[] get(String name, Supplier<byte[]> make) {
+  /** Null if no JVM has made it yet. */
+  byte[] peek(String name) {
     if (!classes.containsKey(name)) readNewRecords();
-    byte[] bytes = classes.get(name);
+    return classes.get(name);
+  }
+
+  byte[] get(String name, Supplier<byte[]> make) {
+    byte[] bytes = peek(name);
     if (bytes == null) {
       bytes = make.get();
       classes.put(name, bytes);

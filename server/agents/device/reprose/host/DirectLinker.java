@@ -10,8 +10,11 @@ import org.objectweb.asm.Opcodes;
  * shadow, and linking those call sites is most of its start-up. This calls the others directly.
  */
 final class DirectLinker extends ClassVisitor implements Opcodes {
+  private static final String INITIALISER = "__staticInitializer__";
+
   private final String className;
   private final Shadowed shadowed;
+  private boolean isInterface;
 
   DirectLinker(ClassVisitor next, String className, Shadowed shadowed) {
     super(ASM9, next);
@@ -29,9 +32,26 @@ final class DirectLinker extends ClassVisitor implements Opcodes {
   }
 
   @Override
+  public void visit(int version, int access, String name, String signature, String parent, String[] interfaces) {
+    isInterface = (access & ACC_INTERFACE) != 0;
+    super.visit(version, access, name, signature, parent, interfaces);
+  }
+
+  @Override
   public MethodVisitor visitMethod(
       int access, String method, String type, String signature, String[] exceptions) {
     return new MethodVisitor(ASM9, super.visitMethod(access, method, type, signature, exceptions)) {
+      /** Robolectric finds a static initialiser by reflection, which loads every type that the class names. */
+      @Override
+      public void visitMethodInsn(int opcode, String owner, String name, String descriptor, boolean onInterface) {
+        if (name.equals("classInitializing") && !isInterface && !shadowed.contains(className, INITIALISER)) {
+          visitInsn(POP);
+          super.visitMethodInsn(INVOKESTATIC, className, INITIALISER, "()V", false);
+        } else {
+          super.visitMethodInsn(opcode, owner, name, descriptor, onInterface);
+        }
+      }
+
       @Override
       public void visitInvokeDynamicInsn(String name, String descriptor, Handle link, Object... args) {
         boolean intercepted = link.getName().equals("bootstrapIntrinsic");

@@ -10,14 +10,23 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
-import org.robolectric.internal.bytecode.SandboxClassLoader;
+import reprose.boot.Call;
+import reprose.boot.Hook;
 import reprose.boot.Redirect;
 
-/** Applies hooks and redirects to the JDK, and to the framework as Robolectric loads it. */
-final class Patcher implements ClassFileTransformer {
+/** Applies hooks and redirects: to the JDK at the start, and to the framework as it is loaded. */
+public final class Patcher implements ClassFileTransformer {
+  private static final String SANDBOX_LOADER = "org.robolectric.internal.bytecode.SandboxClassLoader";
+  /** The JDK goes first, so that its hooks apply to the loading of the rest. */
+  private static final List<Pattern> OUTSIDE_SANDBOX =
+      List.of(Pattern.compile("(java|sun)/.*"), Pattern.compile("org/(bouncycastle|robolectric/internal)/.*"));
+
+  private static Patcher installed;
+
   private final HookTable table;
   private final ClassStore framework;
   private final Shadowed shadowed;
@@ -28,20 +37,21 @@ final class Patcher implements ClassFileTransformer {
     shadowed = new Shadowed(framework);
   }
 
-  void install(Instrumentation instrumentation) throws UnmodifiableClassException {
+  void install(Instrumentation instrumentation) throws ClassNotFoundException, UnmodifiableClassException {
+    installed = this;
     Set<String> targets = new HashSet<>(table.hooks.keySet());
     targets.addAll(table.redirects.keySet());
-    List<Class<?>> inJdk = new ArrayList<>();
-    for (String name : targets) {
-      if (!name.startsWith("java/") && !name.startsWith("sun/")) continue;
-      try {
-        inJdk.add(Class.forName(name.replace('/', '.'), false, null));
-      } catch (ClassNotFoundException absent) {
-        throw new IllegalStateException("this JDK lacks " + name + ", which the sandbox needs", absent);
-      }
-    }
     instrumentation.addTransformer(this, true);
-    instrumentation.retransformClasses(inJdk.toArray(new Class<?>[0]));
+    for (Pattern group : OUTSIDE_SANDBOX) {
+      List<Class<?>> classes = new ArrayList<>();
+      for (String name : targets) {
+        if (!group.matcher(name).matches()) continue;
+        classes.add(Class.forName(name.replace('/', '.'), false, Patcher.class.getClassLoader()));
+      }
+      instrumentation.retransformClasses(classes.toArray(new Class<?>[0]));
+    }
+    // While there is a transformer, the JVM reads every class that it has archived.
+    instrumentation.removeTransformer(this);
   }
 
   ClassVisitor redirectAppCalls(ClassVisitor next) {
@@ -51,27 +61,42 @@ final class Patcher implements ClassFileTransformer {
   @Override
   public byte[] transform(
       ClassLoader loader, String name, Class<?> loaded, ProtectionDomain domain, byte[] bytes) {
-    boolean sandboxed = loader instanceof SandboxClassLoader;
-    if (name == null || loader != null && !sandboxed) return null;
-    boolean isFramework = sandboxed && DirectLinker.appliesTo(name);
-    if (!isFramework && !table.hooks.containsKey(name) && !table.redirects.containsKey(name)) {
-      return null;
-    }
     try {
-      return sandboxed ? framework.get(name, () -> patch(name, bytes, true)) : patch(name, bytes, false);
+      return loaded == null ? null : patch(name, bytes);
     } catch (RuntimeException | LinkageError broken) {
-      // The JVM would ignore this and load the class as it is, with a hole in the sandbox.
+      // The JVM would ignore this and keep the class as it is, with a hole in the sandbox.
       Pipe.replyAndHalt(Failures.ofDevice(broken));
       return null;
     }
   }
 
-  private byte[] patch(String name, byte[] bytes, boolean link) {
+  @Hook(SANDBOX_LOADER + "#getByteCode")
+  public static Object storedClass(Call call) {
+    String name = call.<String>arg(0).replace('.', '/');
+    byte[] stored = installed.framework.peek(name);
+    if (stored != null) return stored;
+    // Shadows name classes of later versions, and finding one of their methods would load them all.
+    boolean isOnlyNamed =
+        name.startsWith("android/") && !AppClasses.isOnPlatform(name) && AppLoader.isWantedOnlyForASignature();
+    return isOnlyNamed && ClassLoader.getSystemResource(name + ".class") == null ? AppLoader.emptyClass(name) : Call.PROCEED;
+  }
+
+  @Hook(value = SANDBOX_LOADER + "#getByteCode", after = true)
+  public static void patchNewClass(Call call) {
+    String name = call.<String>arg(0).replace('.', '/');
+    byte[] bytes = (byte[]) call.result;
+    boolean changes =
+        DirectLinker.appliesTo(name) || installed.table.hooks.containsKey(name) || installed.table.redirects.containsKey(name);
+    // What does not change is stored too, which saves finding and inflating it.
+    call.result = installed.framework.get(name, () -> changes ? installed.patch(name, bytes) : bytes);
+  }
+
+  private byte[] patch(String name, byte[] bytes) {
     ClassWriter writer = new ClassWriter(0);
     ClassVisitor chain = writer;
     if (table.hooks.containsKey(name)) chain = new HookInjector(chain, table.hooks.get(name));
     if (table.redirects.containsKey(name)) chain = new Redirector(chain, table.redirects.get(name));
-    if (link) chain = new DirectLinker(chain, name, shadowed);
+    if (DirectLinker.appliesTo(name)) chain = new DirectLinker(chain, name, shadowed);
     new ClassReader(bytes).accept(chain, ClassReader.SKIP_FRAMES);
     return writer.toByteArray();
   }

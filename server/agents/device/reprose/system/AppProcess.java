@@ -106,6 +106,7 @@ public final class AppProcess {
   static void end() {
     AppThreads.releaseMain();
     Background.endAll();
+    SystemTables.close();
     // Robolectric finds its plugins through this.
     Thread.currentThread().setContextClassLoader(AppProcess.class.getClassLoader());
     loader = null;

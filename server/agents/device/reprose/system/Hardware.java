@@ -9,6 +9,7 @@ import android.os.BatteryManager;
 import android.provider.Settings;
 import java.util.List;
 import org.robolectric.shadow.api.Shadow;
+import org.robolectric.shadows.ShadowCamera;
 import org.robolectric.shadows.ShadowMediaPlayer;
 import org.robolectric.shadows.ShadowSensor;
 import org.robolectric.shadows.ShadowSensorManager;
@@ -39,6 +40,7 @@ public final class Hardware {
     for (int type = Sensor.TYPE_ACCELEROMETER; type <= Sensor.TYPE_ROTATION_VECTOR; type++) {
       sensors.addSensor(ShadowSensor.newInstance(type));
     }
+    ShadowCamera.addCameraInfo(0, new android.hardware.Camera.CameraInfo());
     Settings.Secure.putString(app.getContentResolver(), Settings.Secure.ANDROID_ID, "0123456789abcdef");
     app.sendStickyBroadcast(
         new Intent(Intent.ACTION_BATTERY_CHANGED)

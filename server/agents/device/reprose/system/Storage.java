@@ -14,6 +14,8 @@ import reprose.host.Options;
 
 /** The phone's folders, under the paths that a phone gives them. */
 public final class Storage {
+  static final String PICTURE = FileJail.SHARED_STORAGE + "/DCIM/picture.png";
+
   private static final File SHARED = new File(FileJail.SHARED_STORAGE);
   private static final long BLOCK_BYTES = 4096;
   private static final long FREE_BYTES = 4L << 30;
@@ -26,7 +28,7 @@ public final class Storage {
 
   private Storage() {}
 
-  static void wipe() {
+  static void wipe() throws IOException {
     File root = new File(FileJail.onHost("/"));
     if (!root.exists()) {
       List<String> folders = new ArrayList<>(SYSTEM_FOLDERS);
@@ -40,6 +42,7 @@ public final class Storage {
     delete(shared);
     new File(data, "cache").mkdirs();
     for (String folder : SHARED_FOLDERS) new File(shared, folder).mkdirs();
+    Files.write(Path.of(FileJail.onHost(PICTURE)), SamplePicture.PNG);
   }
 
   /** Writes a file below the shared storage, whatever the app may do there. */
