@@ -1,5 +1,6 @@
 package reprose.host;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.objectweb.asm.ClassVisitor;
@@ -7,21 +8,24 @@ import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
+import org.objectweb.asm.commons.AnalyzerAdapter;
 import org.objectweb.asm.commons.GeneratorAdapter;
 import org.objectweb.asm.commons.Method;
 import reprose.boot.Call;
 import reprose.host.HookTable.Handler;
 
-/** Writes the calls of a class's hooks into its methods. It needs the verifier to be off. */
+/** Writes the calls of a class's hooks into its methods. */
 final class HookInjector extends ClassVisitor implements Opcodes {
   private static final Type CALL = Type.getType(Call.class);
   private static final Type OBJECT = Type.getType(Object.class);
   private static final Method NEW_CALL = Method.getMethod("void <init>(String, Object, Object[])");
 
+  private final String className;
   private final Map<String, List<Handler>> hooks;
 
-  HookInjector(ClassVisitor next, Map<String, List<Handler>> hooks) {
+  HookInjector(ClassVisitor next, String className, Map<String, List<Handler>> hooks) {
     super(ASM9, next);
+    this.className = className;
     this.hooks = hooks;
   }
 
@@ -33,10 +37,14 @@ final class HookInjector extends ClassVisitor implements Opcodes {
   }
 
   private final class Hooked extends GeneratorAdapter {
+    private final List<Object> entry;
     private int call;
 
     Hooked(MethodVisitor next, int access, String name, String descriptor) {
       super(ASM9, next, access, name, descriptor);
+      entry = new ArrayList<>(new AnalyzerAdapter(className, access, name, descriptor, null).locals);
+      // It lists the second half of a long or a double, which a frame does not.
+      entry.removeIf(TOP::equals);
     }
 
     @Override
@@ -90,6 +98,9 @@ final class HookInjector extends ClassVisitor implements Opcodes {
       unboxResult();
       returnValue();
       mark(proceed);
+      // Recent JVMs verify a class that is patched after loading, whatever their flags say.
+      Object[] locals = entry.toArray();
+      visitFrame(F_NEW, locals.length, locals, 1, new Object[] {OBJECT.getInternalName()});
       pop();
     }
 

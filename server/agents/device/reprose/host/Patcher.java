@@ -94,10 +94,11 @@ public final class Patcher implements ClassFileTransformer {
   private byte[] patch(String name, byte[] bytes) {
     ClassWriter writer = new ClassWriter(0);
     ClassVisitor chain = writer;
-    if (table.hooks.containsKey(name)) chain = new HookInjector(chain, table.hooks.get(name));
+    if (table.hooks.containsKey(name)) chain = new HookInjector(chain, name, table.hooks.get(name));
     if (table.redirects.containsKey(name)) chain = new Redirector(chain, table.redirects.get(name));
     if (DirectLinker.appliesTo(name)) chain = new DirectLinker(chain, name, shadowed);
-    new ClassReader(bytes).accept(chain, ClassReader.SKIP_FRAMES);
+    int frames = DirectLinker.appliesTo(name) ? ClassReader.SKIP_FRAMES : ClassReader.EXPAND_FRAMES;
+    new ClassReader(bytes).accept(chain, frames);
     return writer.toByteArray();
   }
 }
