@@ -38,6 +38,7 @@ const FLAGS: &[&str] = &[
     "-Duser.language=en",
     "-Duser.timezone=UTC",
     "-Drobolectric.offline=true",
+    "-Drobolectric.sqliteMode=NATIVE",
     "-Drobolectric.conscryptMode=OFF",
     "-Drobolectric.installFakeMediaProvider=false",
     "-Drobolectric.areWindowsMarkedVisible=true",
@@ -136,9 +137,9 @@ impl Launch {
         java.args(QUICK_START).args(FLAGS);
         java.arg(prefixed("-Xbootclasspath/a:", agent.boot_jar()));
         java.arg(prefixed("-javaagent:", agent.jar()));
-        // Robolectric's native code serves Android 8 and later.
+        // Robolectric draws for real from Android 8 on.
         let mode = if self.api >= 26 { "NATIVE" } else { "LEGACY" };
-        java.args(["graphics", "sqlite"].map(|part| format!("-Drobolectric.{part}Mode={mode}")));
+        java.arg(format!("-Drobolectric.graphicsMode={mode}"));
         if std::env::var_os(super::jvm::LOG_VARIABLE).is_some() {
             java.arg("-Drobolectric.logging=stderr");
         }

@@ -11,7 +11,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import org.robolectric.RuntimeEnvironment;
-import org.robolectric.nativeruntime.DefaultNativeRuntimeLoader;
 import org.robolectric.shadow.api.Shadow;
 import org.robolectric.shadows.ShadowApplication;
 import org.robolectric.shadows.ShadowContentResolver;
@@ -53,8 +52,6 @@ public final class AppProcess {
     Failures.clear();
     Thread.currentThread().setName("main");
     Thread.setDefaultUncaughtExceptionHandler(Failures::crashed);
-    // It finds its files through the context class loader, which is about to be the app's.
-    if (Options.DRAWS) DefaultNativeRuntimeLoader.injectAndLoad();
     MainLoop.prepare();
     JavaRuntime.prepare();
     Hardware.prepare();

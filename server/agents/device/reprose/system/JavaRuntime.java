@@ -3,6 +3,7 @@ package reprose.system;
 import android.os.NetworkOnMainThreadException;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.net.URL;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -235,5 +236,12 @@ public final class JavaRuntime {
 
   private static Field[] withoutRobolectrics(Field[] fields) {
     return Arrays.stream(fields).filter(field -> !field.getName().equals("__robo_data__")).toArray(Field[]::new);
+  }
+
+  /** Robolectric finds its own files by this, which would ask the app's class loader. */
+  @Hook("com.google.common.io.Resources#getResource")
+  public static Object resource(Call call) {
+    URL found = call.args.length == 1 ? JavaRuntime.class.getClassLoader().getResource(call.arg(0)) : null;
+    return found == null ? Call.PROCEED : found;
   }
 }

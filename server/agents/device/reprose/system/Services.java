@@ -137,10 +137,18 @@ public final class Services {
   private static void create(Running record) {
     String className = record.name.getClassName();
     record.service = AppProcess.create(className);
-    Context context = Contexts.forComponent(record.service);
+    Context context = newBaseContext();
+    Reflect.set(context, "mOuterContext", record.service);
     Object system = ActivityService.activityManager(null);
     Reflect.call(record.service, "attach", context, AppProcess.thread(), className, new Binder(), AppProcess.application(), system);
     record.service.onCreate();
+  }
+
+  private static Context newBaseContext() {
+    Context apps = AppProcess.application().getBaseContext();
+    return Options.API < 21
+        ? Reflect.call(apps, "createPackageContext", Options.PACKAGE, Context.CONTEXT_INCLUDE_CODE)
+        : Reflect.call(apps.getClass(), "createAppContext", AppProcess.thread(), Reflect.get(apps, "mPackageInfo"));
   }
 
   private static void connect(Running record, ServiceConnection connection) {
