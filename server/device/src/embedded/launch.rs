@@ -77,8 +77,9 @@ impl Launch {
         })?;
         let apk = app.apk.canonicalize().user_path("read", &app.apk)?;
         let agent = Agent::ensure(cache, job)?;
+        // The framework finds its own data on the class path, so the image precedes the newest API.
+        let class_path = [COMMON, libraries::robolectric_for(api), image, NEWEST_API];
         let image = libraries::jars(&[image], cache, job)?.pop().unwrap_or_default();
-        let class_path = [COMMON, libraries::robolectric_for(api), NEWEST_API];
         let mut class_path = libraries::jars(&class_path, cache, job)?;
         class_path.insert(0, agent.jar());
         let native_assets = libraries::native_assets(cache, job)?;

@@ -44,4 +44,10 @@ public final class Shortcuts {
     site.setTarget(target);
     return target;
   }
+
+  /** It logs the stack of every thread. */
+  @Hook("org.robolectric.android.internal.RoboMonitoringInstrumentation#onException")
+  public static Object letCrash(Call call) {
+    return false;
+  }
 }

@@ -84,8 +84,7 @@ public final class ActivityService {
     Call call = new Call(method.getName(), proxy, args == null ? new Object[0] : args);
     ActivityRecord record = Task.find(call.first(IBinder.class));
     Object answer = record == null ? answerForProcess(call) : answerForActivity(call, record);
-    if (answer != null) return answer;
-    return method.getReturnType() == List.class ? new ArrayList<>() : Reflect.zero(method.getReturnType());
+    return answer == null ? IdleServices.nothing(method.getReturnType()) : answer;
   }
 
   private static Object answerForProcess(Call call) {

@@ -7,6 +7,7 @@ import android.content.pm.ResolveInfo;
 import org.robolectric.shadows.ShadowBroadcastPendingResult;
 import reprose.boot.Call;
 import reprose.boot.Hook;
+import reprose.host.Failures;
 import reprose.host.Options;
 
 /** Delivers broadcasts to the manifest's receivers. Robolectric serves those that code registers. */
@@ -16,6 +17,7 @@ public final class Broadcasts {
   @Hook("android.app.ContextImpl#sendBroadcast,sendOrderedBroadcast,sendStickyBroadcast")
   public static void send(Call call) {
     Intent intent = call.arg(0);
+    if (intent == null) throw Failures.asAndroid(new NullPointerException("the intent is null"));
     boolean implicit = intent.getComponent() == null && intent.getPackage() == null;
     if (implicit && Options.API >= 26 && Options.TARGET_SDK >= 26) return;
     for (ResolveInfo found : AppProcess.application().getPackageManager().queryBroadcastReceivers(intent, 0)) {

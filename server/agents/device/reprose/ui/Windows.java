@@ -169,6 +169,12 @@ public final class Windows {
     return fits ? Call.PROCEED : decor.showContextMenuForChild(call.arg(0));
   }
 
+  /** Before Android 8 this is all that drawing does to a bitmap, and it fails outside the bitmap. */
+  @Hook("org.robolectric.shadows.ShadowLegacyBitmap#drawRect")
+  public static Object drawNothing(Call call) {
+    return null;
+  }
+
   private static List<View> all() {
     return List.copyOf(Reflect.<List<View>>get(WindowManagerGlobal.getInstance(), "mViews"));
   }

@@ -1,0 +1,48 @@
+package reprose.system;
+
+import android.os.Binder;
+import android.os.IInterface;
+import java.lang.reflect.Array;
+import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.List;
+import reprose.boot.Call;
+import reprose.boot.Hook;
+import reprose.host.Options;
+
+/** System services that do nothing, where Robolectric has none and their clients would fail on null. */
+public final class IdleServices {
+  private IdleServices() {}
+
+  /** From Android 8 on, a null is how the framework learns that a phone lacks an optional service. */
+  @Hook(value = "android.os.ServiceManager#getService", after = true)
+  public static void supply(Call call) {
+    if (call.result != null || Options.API >= 26) return;
+    call.result =
+        new Binder() {
+          @Override
+          public IInterface queryLocalInterface(String descriptor) {
+            Class<?> type = Reflect.type(descriptor);
+            Class<?>[] types = {type};
+            return (IInterface)
+                Proxy.newProxyInstance(type.getClassLoader(), types, (proxy, method, args) -> nothing(method.getReturnType()));
+          }
+        };
+  }
+
+  static Object nothing(Class<?> type) {
+    if (type.isArray()) return Array.newInstance(type.getComponentType(), 0);
+    return type == List.class ? new ArrayList<>() : Reflect.zero(type);
+  }
+
+  /** No widget is ever placed. The shadow of old versions leaves these to code that cannot run. */
+  @Hook("android.appwidget.AppWidgetManager#notifyAppWidgetViewDataChanged,partiallyUpdateAppWidget,updateAppWidget")
+  public static Object updateWidget(Call call) {
+    return null;
+  }
+
+  @Hook("android.app.SearchManager#getSearchablesInGlobalSearch")
+  public static Object searchables(Call call) {
+    return new ArrayList<>();
+  }
+}
