@@ -127,7 +127,10 @@ impl Guide<'_> {
             (_, true) => 0.3,
             _ => 0.0,
         };
-        for_trace + if for_step { 0.4 } else { 0.0 }
+        // The trace tells where the last step is, and little about those before it.
+        let is_last =
+            self.report.steps.iter().skip(next_step).filter(|it| is_required(it)).count() <= 1;
+        for_trace * if is_last { 2.0 } else { 0.5 } + if for_step { 0.4 } else { 0.0 }
     }
 
     /// For each control, how much its words point to where the search wants to go,
@@ -140,7 +143,8 @@ impl Guide<'_> {
                 *pull = pull.max(score * weight);
             }
         };
-        let by_words = |phrase: &String| self.phrase_scores(phrase, None, page);
+        let labels: Vec<String> = page.controls.iter().map(|it| it.label().into()).collect();
+        let by_words = |phrase: &String| self.matcher.similarities(phrase, &labels);
         for &(index, step) in next {
             let scores = self.target_scores(step, page);
             if step.action == Action::Type {

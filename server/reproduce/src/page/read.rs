@@ -149,6 +149,7 @@ impl Reader<'_> {
             Role::Slider => Kind::Slider,
             Role::Tab => Kind::Tab,
             _ if !acts(widget) || self.is_heading_or_prose(index) => Kind::Text,
+            _ if widget.simple_class() == "BottomNavigationItemView" => Kind::Tab,
             _ if widget.simple_class() == "IconMenuItemView" => Kind::MenuItem,
             _ if in_list && (self.window == WindowKind::Popup || widget.class.contains("Menu")) => {
                 Kind::MenuItem

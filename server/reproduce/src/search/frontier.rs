@@ -21,7 +21,7 @@ const DOUBT: f32 = 0.45;
 /// Odd moves stay odd, even if one happened to lead the right way.
 const DEAREST_KNOWN_GAP: f32 = 2.4;
 /// Prefers an edge that has been played less often, on whatever path.
-const STALENESS: f32 = 0.35;
+const STALENESS: f32 = 0.7;
 const CHANGING_PLACE: f32 = 0.3;
 const KNOWN_TO_FAIL: f32 = 2.0;
 
@@ -96,14 +96,14 @@ impl Frontier {
             && rest + KNOWN_GAP <= here + 0.01
             && next.cost <= DEAREST_KNOWN_GAP
         {
-            return (next.cost.min(KNOWN_GAP), rest + staleness);
+            return (next.cost.min(KNOWN_GAP), rest + staleness / 2.0);
         }
         let is_aimless = next.purpose == Purpose::Gap;
         let failing =
             if is_aimless && self.failing_edges.contains(&edge) { KNOWN_TO_FAIL } else { 0.0 };
         // Seeing a step through may change the app though the screens are known.
         let rest = if is_aimless { rest } else { rest.min(plan.remaining(node.next_step, None)) };
-        (next.cost, rest + failing + staleness)
+        (next.cost, rest + failing + if is_aimless { staleness } else { staleness / 2.0 })
     }
 
     fn destination(&self, atlas: &Atlas, from: StateId, via: &Move) -> Option<StateId> {
