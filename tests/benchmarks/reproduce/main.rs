@@ -127,7 +127,7 @@ fn run(case: &Case, report: &Path, apk: &Path, out: &Path, arguments: &Arguments
         is_right: verdict == "reproduced"
             && is_in_time
             && case.is_shown_by(&run.json["crash"])
-            && test_fails(),
+            && (arguments.damage.is_some() || test_fails()),
         search_seconds: run.json["search_seconds"].as_f64().unwrap_or(0.0),
         total_seconds: run.seconds,
         megabytes: run.megabytes,

@@ -103,7 +103,7 @@ impl Guide<'_> {
                 _ => 0.0,
             };
             next_move.cost -= discount;
-            if let Some(index) = touched {
+            if let Some(index) = touched.filter(|&index| page.controls[index].field.is_none()) {
                 next_move.cost =
                     next_move.cost.min(next_move.cost.max(ANY_TAP) - 1.6 * pull[index]);
                 let is_tap = matches!(next_move.events[0], Event::Touch(Touch::Tap, _));
@@ -198,6 +198,8 @@ fn plain_moves(page: &Page, situation: &Situation<'_>) -> Vec<Move> {
             Some(Stock::Overflow | Stock::Drawer) => 0.8,
             Some(Stock::Create | Stock::Deny) => 1.5,
             Some(Stock::Up | Stock::Cancel) => 2.2,
+            // Another app's picker or camera has little but the choice to offer.
+            _ if page.activity().is_none() => 0.7,
             _ if control.candidate.kind == Kind::Text => 2.7,
             _ if control.is_data => 1.3 + f32::min(0.35 * rows_seen, 1.2 + 0.03 * rows_seen),
             _ if control.checked.is_some() => 2.3,
@@ -206,8 +208,9 @@ fn plain_moves(page: &Page, situation: &Situation<'_>) -> Vec<Move> {
             _ => ANY_TAP,
         };
         // Answering the question that a step raised is part of that step.
-        let answers =
-            submits || kind == Some(Stock::Allow) || page.is_overlay() && situation.just_opened;
+        let answers = page.activity().is_none() && kind != Some(Stock::Deny)
+            || submits
+            || page.is_overlay() && situation.just_opened;
         let purpose = if answers { follow_up } else { Purpose::Gap };
         let effect = if submits { Effect::Changes } else { effect_of_tap(control) };
         if submits && !filling.is_empty() {

@@ -100,7 +100,8 @@ impl Guide<'_> {
     fn already_there(&self, step: &Step, page: &Page) -> Option<Reading> {
         let navigates = matches!(step.action, Action::Tap | Action::Generic)
             && matches!(step.widget, None | Some(WidgetWord::Screen | WidgetWord::Tab))
-            && step.turn_on.is_none();
+            && step.turn_on.is_none()
+            && page.activity().is_some();
         let target = step.target.as_deref().filter(|_| navigates)?;
         let mut names = page.titles.clone();
         names.extend(

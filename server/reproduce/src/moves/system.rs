@@ -24,7 +24,7 @@ impl Guide<'_> {
                 vec![sure(vec![Event::Wait { seconds: step.seconds.unwrap_or(3).max(1) }])]
             }
             Action::System => step.system.iter().flat_map(|it| system(it, page)).collect(),
-            Action::Back if !at_home => {
+            Action::Back if !at_home && taps_on(Stock::Allow, page).next().is_none() => {
                 let key = Reading::new(vec![Event::Key(Key::Back)], 1.0, Effect::Leaves);
                 let arrows = taps_on(Stock::Up, page).map(|reading| reading.plus(0.4));
                 std::iter::once(key).chain(arrows).collect()

@@ -32,7 +32,7 @@ pub(super) fn text_for(value: &Value, control: &Control, field: &Field) -> Strin
         Value::VeryLong if content == Content::Number => "9".repeat(40),
         Value::VeryLong => "long text ".repeat(100).trim_end().into(),
         Value::Invalid if content == Content::Number => ".".into(),
-        Value::Invalid => "invalid".into(),
+        Value::Invalid => "not valid".into(),
         Value::Digits(count) => "9".repeat(*count),
         Value::Negative => "-1".into(),
         Value::Whitespace => " ".into(),

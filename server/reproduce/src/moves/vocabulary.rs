@@ -58,6 +58,9 @@ pub(super) fn stock(control: &Control) -> Option<Stock> {
     {
         return Some(Stock::Proceed);
     }
+    if ["log in", "sign in", "sign up", "register", "connect"].contains(&label.as_str()) {
+        return Some(Stock::Confirm);
+    }
     let clues = match said.first() {
         Some(_) if said.len() > 4 => &[],
         Some(first) => std::slice::from_ref(first),
