@@ -77,8 +77,13 @@ pub fn reproduce(app: &App, report: &Report, options: &Options, job: &Job) -> Re
         Ok(_) => 1,
         Err(_) => 2,
     };
+    let failed = levels.iter().zip(&attempts).filter_map(|(api, attempt)| {
+        let error = attempt.as_ref().err().filter(|error| **error != Error::Cancelled)?;
+        Some(format!("no search on API {api}: {error}"))
+    });
+    let warnings: Vec<String> = failed.chain(warning).collect();
     let mut best = attempts.into_iter().min_by_key(rank).unwrap_or(Err(Error::Cancelled))?;
-    best.warnings.extend(warning);
+    best.warnings.extend(warnings);
     Ok(best)
 }
 

@@ -71,8 +71,10 @@ impl TraceHints {
 fn step_hints(app: &App, entries: &[&Entry], step: &Step, matcher: &Matcher) -> StepHints {
     let mut hints = StepHints::default();
     let Some(target) = step.target.as_deref().filter(|_| !step.indefinite) else { return hints };
-    if step.other_targets.iter().chain(&step.target).any(|it| it.starts_with('/')) {
-        hints.waypoints.push("parent folder".into());
+    if let Some(path) = super::file_path(step) {
+        let folders = path.split('/').filter(|part| !part.is_empty());
+        hints.waypoints = folders.chain(["parent folder", "up"]).map(String::from).collect();
+        return hints;
     }
     // Embedding thousands of labels would take seconds, so only those that share a stem compete.
     let stems: Vec<String> = words(target).iter().map(|w| w.chars().take(4).collect()).collect();

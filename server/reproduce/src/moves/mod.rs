@@ -127,6 +127,10 @@ pub(crate) fn names_a_widget(step: &Step) -> bool {
     matches!(step.action, Tap | LongPress | DoubleTap | Type | Generic)
 }
 
+fn file_path(step: &Step) -> Option<&str> {
+    step.target.iter().chain(&step.other_targets).map(String::as_str).find(|it| it.starts_with('/'))
+}
+
 fn weight(step: &Step) -> f32 {
     if is_required(step) || !names_a_widget(step) { 1.0 } else { 0.6 }
 }

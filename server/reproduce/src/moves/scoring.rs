@@ -4,7 +4,7 @@ use reprose_matching::{Candidate, Kind, Query};
 use reprose_report::{Action, Position, Region, Step, WidgetWord};
 
 use super::{
-    Guide,
+    Guide, file_path,
     vocabulary::{Stock, stock, stock_verb, submits},
 };
 use crate::page::{Control, Page};
@@ -25,7 +25,10 @@ impl Guide<'_> {
     /// The same for every reading of the step's target.
     pub fn target_scores(&self, step: &Step, page: &Page) -> Vec<f32> {
         let mut best = vec![0.0_f32; page.controls.len()];
-        for target in step.target.iter().chain(&step.other_targets) {
+        // In "a folder like /mnt/usb" the words only describe the place that the path names.
+        let place = file_path(step).and_then(|path| path.rsplit('/').find(|part| !part.is_empty()));
+        let targets = step.target.iter().chain(&step.other_targets).map(String::as_str);
+        for target in place.into_iter().chain(targets.filter(|_| place.is_none())) {
             for (best, score) in best.iter_mut().zip(self.phrase_scores(target, Some(step), page)) {
                 *best = best.max(score);
             }
@@ -81,7 +84,7 @@ fn as_an_item(step: &Step, control: &Control) -> f32 {
         Action::Generic => 0.42,
         _ if step.indefinite || step.position.is_some() || step.widget.is_some() => 0.85,
         _ if held => 0.8,
-        _ if step.other_targets.iter().chain(&step.target).any(|it| it.starts_with('/')) => 0.42,
+        _ if file_path(step).is_some() => 0.3,
         _ if step.exact => 0.42,
         _ if is_brief => 0.6,
         _ => 0.4,
