@@ -25,6 +25,8 @@ pub(crate) struct Situation<'a> {
     /// What that step says to put into the form that it opens: "add a note named Milk".
     pub value: Option<&'a Value>,
     pub just_typed: bool,
+    /// The last move did a step without leaving the screen, which may want confirming.
+    pub just_edited: bool,
     /// The last move did the last step, or was part of it.
     pub just_finished: bool,
     /// The last move brought up this page.
@@ -190,7 +192,7 @@ fn plain_moves(page: &Page, situation: &Situation<'_>) -> Vec<Move> {
         let submits = submits(control, page);
         let is_stock = f32::from(kind.is_some());
         let cost = match kind {
-            _ if submits && situation.just_typed => 0.5 - 0.3 * is_stock,
+            _ if submits && (situation.just_typed || situation.just_edited) => 0.5 - 0.3 * is_stock,
             _ if submits && page.is_overlay() && filling.is_empty() => 0.9 - 0.55 * is_stock,
             _ if submits => 1.0,
             Some(Stock::Allow | Stock::Proceed) => 0.4,

@@ -67,6 +67,10 @@ impl Page {
         }
     }
 
+    pub fn asks_permission(&self) -> bool {
+        matches!(&self.foreground, Foreground::Other(action) if action.contains("PERMISSION"))
+    }
+
     pub fn is_overlay(&self) -> bool {
         self.window != WindowKind::Activity
     }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use reprose_device::Event;
+use reprose_device::{Event, WindowKind};
 use reprose_report::Action;
 
 use super::{
@@ -66,7 +66,14 @@ impl Search<'_> {
             Purpose::Step { index, .. } => (index + 1, hash(&(from.reading, index, via.key))),
             _ => (from.next_step, from.reading),
         };
-        let earlier = self.visits.entry((page.fingerprint, reading)).or_default();
+        // Screens outside the app, and questions, look the same whatever they were opened for.
+        let is_for_something = page.activity().is_none() || page.window == WindowKind::Dialog;
+        let look = if is_for_something && state != from.state {
+            hash(&(page.fingerprint, via.key))
+        } else {
+            page.fingerprint
+        };
+        let earlier = self.visits.entry((look, reading)).or_default();
         // A tap that closes its menu and shows nothing new did something out of sight.
         let acted_unseen = !earlier.is_empty()
             && via.effect == Effect::Opens
@@ -78,7 +85,8 @@ impl Search<'_> {
         if earlier.contains(&side_effects) {
             return None;
         }
-        let cost = from.cost + via.cost + COMING_BACK * (earlier.len() as f32).sqrt();
+        let visits = if from.page.asks_permission() { 0.0 } else { earlier.len() as f32 };
+        let cost = from.cost + via.cost + COMING_BACK * visits.sqrt();
         earlier.push(side_effects);
         let effect = if acted_unseen { Effect::Changes } else { via.effect };
         Some(self.add(Node {
@@ -165,6 +173,8 @@ impl Search<'_> {
                 .filter(|step| step.action == Action::Generic)
                 .and_then(|step| step.values.first()),
             just_typed: acted().next().and_then(|via| via.events.last()).is_some_and(typed),
+            just_edited: matches!(node.via.purpose, Purpose::Step { .. })
+                && parent_page.is_some_and(|page| page.family() == node.page.family()),
             just_finished: node.next_step == report.steps.len()
                 && node.via.purpose.step().is_some(),
             just_opened: parent_page.is_some_and(|page| page.fingerprint != node.page.fingerprint),
@@ -174,6 +184,17 @@ impl Search<'_> {
                 .collect(),
         };
         let mut moves = self.guide.gap_moves(&node.page, &situation);
+        // Many apps drop what they were asked to do while they ask for a permission.
+        let asking = node
+            .parent
+            .map(|parent| &self.tree.nodes[parent])
+            .filter(|it| it.page.asks_permission());
+        for again in
+            moves.iter_mut().filter(|it| asking.is_some_and(|asking| asking.via.key == it.key))
+        {
+            again.cost = again.cost.min(0.3);
+            again.purpose = node.via.purpose.step().map_or(Purpose::Gap, Purpose::PartOf);
+        }
         if node.next_step == report.steps.len() && !names_its_crash(report) {
             let after =
                 acted().take_while(|via| !matches!(via.purpose, Purpose::Step { .. })).count();
