@@ -19,8 +19,10 @@ public final class AppThreads {
 
   private static final class State {
     volatile boolean parked;
+
     /** The JVM reports an unparked thread as waiting until it gets a processor. */
     volatile boolean woken;
+
     volatile boolean ended;
   }
 

@@ -12,6 +12,7 @@ import reprose.boot.FileJail.Access;
 /** Applies the {@link FileJail} at each place where the JDK hands a path to the system. */
 public final class FileHooks {
   private static final String DISPATCHER = "sun.nio.fs.UnixNativeDispatcher#";
+
   /** The bits of the flags of open(2) that ask to write. */
   private static final int OPEN_TO_WRITE = 3;
 
@@ -60,7 +61,7 @@ public final class FileHooks {
       case "mkdir" -> file.mkdir();
       case "renameTo" -> file.renameTo(onHost(other));
       case "setLastModified" -> file.setLastModified(call.<Long>arg(0));
-      // Modes stay as they are, or the next install could not clear the files away.
+        // Modes stay as they are, or the next install could not clear the files away.
       default -> file.exists();
     };
   }
@@ -69,7 +70,8 @@ public final class FileHooks {
   public static void createTempFile(Call call) throws IOException {
     if (call.args.length < 3) return;
     File folder = call.args[2] == null ? new File(FileJail.dataFolder(), "cache") : call.arg(2);
-    if (!FileJail.allows(folder.getPath(), Access.WRITE)) throw new IOException("Permission denied");
+    if (!FileJail.allows(folder.getPath(), Access.WRITE))
+      throw new IOException("Permission denied");
     call.args[2] = onHost(folder.getPath());
   }
 

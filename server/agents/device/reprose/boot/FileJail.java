@@ -20,8 +20,16 @@ public final class FileJail {
   /** Folders that a phone has, but that an app cannot list. */
   public static final List<String> UNREADABLE =
       List.of(
-          "/cache", "/config", "/data", "/data/app", "/data/data", "/data/system", "/mnt/secure",
-          "/mnt/media_rw", "/root", "/sbin", "/storage/emulated");
+          "/cache",
+          "/config",
+          "/data",
+          "/data/app",
+          "/data/data",
+          "/data/system",
+          "/mnt/secure",
+          "/mnt/media_rw",
+          "/root",
+          "/sbin");
 
   /** Other names of the shared storage. */
   public static final List<String> STORAGE_LINKS =

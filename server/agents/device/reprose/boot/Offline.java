@@ -21,7 +21,8 @@ public final class Offline {
   @Hook("java.net.InetAddress#getAddressesFromNameService")
   public static Object resolve(Call call) throws UnknownHostException {
     checkUse();
-    if ("localhost".equals(call.args[0])) return new InetAddress[] {InetAddress.getLoopbackAddress()};
+    if ("localhost".equals(call.args[0]))
+      return new InetAddress[] {InetAddress.getLoopbackAddress()};
     throw new UnknownHostException(
         "Unable to resolve host \"" + call.args[0] + "\": No address associated with hostname");
   }

@@ -22,6 +22,7 @@ public final class VirtualTime {
   private static final long BOOT = System.currentTimeMillis() / DAY * DAY + 9 * HOUR;
 
   private static final Map<Thread, Sleeper> sleepers = new ConcurrentHashMap<>();
+
   /** Each reading of the date costs a millisecond, for apps that poll it or make ids of it. */
   private static final AtomicLong readings = new AtomicLong();
 

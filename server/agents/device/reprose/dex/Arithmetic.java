@@ -10,13 +10,20 @@ import org.objectweb.asm.Type;
 record Arithmetic(int opcode, Type left, Type right, Type result) implements Opcodes {
   private static final Map<String, Type> TYPES =
       Map.of(
-          "INT", Type.INT_TYPE, "LONG", Type.LONG_TYPE, "FLOAT", Type.FLOAT_TYPE,
-          "DOUBLE", Type.DOUBLE_TYPE);
+          "INT",
+          Type.INT_TYPE,
+          "LONG",
+          Type.LONG_TYPE,
+          "FLOAT",
+          Type.FLOAT_TYPE,
+          "DOUBLE",
+          Type.DOUBLE_TYPE);
   private static final Map<String, Integer> OPERATORS =
       Map.of(
-          "ADD", IADD, "SUB", ISUB, "RSUB", ISUB, "MUL", IMUL, "DIV", IDIV, "REM", IREM,
-          "AND", IAND, "OR", IOR, "XOR", IXOR);
-  private static final Map<String, Integer> SHIFTS = Map.of("SHL", ISHL, "SHR", ISHR, "USHR", IUSHR);
+          "ADD", IADD, "SUB", ISUB, "RSUB", ISUB, "MUL", IMUL, "DIV", IDIV, "REM", IREM, "AND",
+          IAND, "OR", IOR, "XOR", IXOR);
+  private static final Map<String, Integer> SHIFTS =
+      Map.of("SHL", ISHL, "SHR", ISHR, "USHR", IUSHR);
   private static final Map<Op, Arithmetic> TABLE = new EnumMap<>(Op.class);
 
   static {
@@ -37,7 +44,8 @@ record Arithmetic(int opcode, Type left, Type right, Type result) implements Opc
     // Both instruction sets list their conversions, and their comparisons, in the same order.
     if (words[1].equals("TO")) {
       int opcode = I2L + op.opcode - Op.INT_TO_LONG.opcode;
-      return new Arithmetic(opcode, TYPES.get(words[0]), null, TYPES.getOrDefault(words[2], integer));
+      return new Arithmetic(
+          opcode, TYPES.get(words[0]), null, TYPES.getOrDefault(words[2], integer));
     }
     Type type = TYPES.get(words[1]);
     if (type == null) return null;

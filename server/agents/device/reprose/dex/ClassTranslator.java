@@ -19,6 +19,7 @@ final class ClassTranslator extends Dex2Asm {
   private static final int MAJOR_VERSION_OFFSET = 7;
 
   private final DexClasses classes;
+
   /** How often each method has come out longer than the JVM allows. */
   private final Map<String, Integer> overflows = new HashMap<>();
 

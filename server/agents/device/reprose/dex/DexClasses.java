@@ -24,7 +24,8 @@ import org.objectweb.asm.Opcodes;
 
 /** The classes in an APK's dex files, by internal name. Each is read only when it is asked for. */
 public final class DexClasses {
-  private static final int EVERYTHING = DexFileReader.DONT_SANITIZE_NAMES | DexFileReader.KEEP_CLINIT;
+  private static final int EVERYTHING =
+      DexFileReader.DONT_SANITIZE_NAMES | DexFileReader.KEEP_CLINIT;
   private static final int OUTLINE = EVERYTHING | DexFileReader.SKIP_CODE;
 
   private record Place(DexFileReader file, int index) {
@@ -77,7 +78,9 @@ public final class DexClasses {
 
   boolean isInterface(String name) {
     DexClassNode node = outline(name);
-    return node == null ? isPlatformInterface.test(name) : (node.access & Opcodes.ACC_INTERFACE) != 0;
+    return node == null
+        ? isPlatformInterface.test(name)
+        : (node.access & Opcodes.ACC_INTERFACE) != 0;
   }
 
   /** A subclass of Thread calls {@code sleep} by its own name, which would escape redirection. */

@@ -40,7 +40,8 @@ final class Instructions extends DexCodeVisitor implements Opcodes {
   private final Set<DexLabel> passed = new HashSet<>();
   private Type result;
 
-  Instructions(InstructionAdapter code, Registers registers, DexClasses classes, int exceptionLocal) {
+  Instructions(
+      InstructionAdapter code, Registers registers, DexClasses classes, int exceptionLocal) {
     this.code = code;
     this.registers = registers;
     this.classes = classes;
@@ -73,7 +74,8 @@ final class Instructions extends DexCodeVisitor implements Opcodes {
       }
       default -> {
         registers.load(register, OBJECT);
-        code.visitInsn(op == Op.THROW ? ATHROW : op == Op.MONITOR_ENTER ? MONITORENTER : MONITOREXIT);
+        code.visitInsn(
+            op == Op.THROW ? ATHROW : op == Op.MONITOR_ENTER ? MONITORENTER : MONITOREXIT);
       }
     }
   }
@@ -96,7 +98,8 @@ final class Instructions extends DexCodeVisitor implements Opcodes {
         code.arraylength();
         registers.store(to, INT_TYPE);
       }
-      default -> compute(Arithmetic.of(op), to, Arithmetic.of(op).right() == null ? from : to, from);
+      default ->
+          compute(Arithmetic.of(op), to, Arithmetic.of(op).right() == null ? from : to, from);
     }
   }
 
@@ -226,7 +229,8 @@ final class Instructions extends DexCodeVisitor implements Opcodes {
 
   @Override
   public void visitJumpStmt(Op op, int left, int right, DexLabel target) {
-    if (passed.contains(target)) code.invokestatic("reprose/boot/AppThreads", "checkpoint", "()V", false);
+    if (passed.contains(target))
+      code.invokestatic("reprose/boot/AppThreads", "checkpoint", "()V", false);
     switch (op) {
       case GOTO, GOTO_16, GOTO_32 -> code.goTo(label(target));
       case IF_EQ, IF_NE -> branchOnEquality(op == Op.IF_EQ, left, right, label(target));
@@ -291,7 +295,9 @@ final class Instructions extends DexCodeVisitor implements Opcodes {
     if (opcode == INVOKESTATIC) owner = classes.ownerOfStatic(owner, method.getName());
     boolean onInterface =
         opcode == INVOKEINTERFACE
-            || opcode != INVOKEVIRTUAL && !method.getName().equals("<init>") && classes.isInterface(owner);
+            || opcode != INVOKEVIRTUAL
+                && !method.getName().equals("<init>")
+                && classes.isInterface(owner);
     loadArguments(args, opcode != INVOKESTATIC, method.getProto());
     code.visitMethodInsn(opcode, owner, method.getName(), method.getDesc(), onInterface);
     leave(Type.getType(method.getReturnType()));

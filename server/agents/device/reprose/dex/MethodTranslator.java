@@ -27,8 +27,8 @@ import org.objectweb.asm.commons.InstructionAdapter;
  * Translates a method's code one instruction at a time.
  *
  * <p>The result runs, but would not verify: dex allows what class files do not, such as skipping a
- * constructor, and optimisers use that. dex2jar rebuilds verifiable code instead, which is many times
- * slower and changes the meaning of such methods.
+ * constructor, and optimisers use that. dex2jar rebuilds verifiable code instead, which is many
+ * times slower and changes the meaning of such methods.
  */
 final class MethodTranslator {
   private static final Set<Op> TAKES_RESULT = EnumSet.range(Op.MOVE_RESULT, Op.MOVE_RESULT_OBJECT);
@@ -107,7 +107,9 @@ final class MethodTranslator {
         });
   }
 
-  /** A dex handler starts with an empty stack, so each gets an entry that puts the exception away. */
+  /**
+   * A dex handler starts with an empty stack, so each gets an entry that puts the exception away.
+   */
   private Map<DexLabel, Label> declareHandlers(MethodVisitor code, Instructions instructions) {
     Map<DexLabel, Label> entries = new LinkedHashMap<>();
     if (body.tryStmts == null) return entries;

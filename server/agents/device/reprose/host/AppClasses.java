@@ -33,7 +33,9 @@ public final class AppClasses {
     store = new ClassStore(Options.APP_CLASSES);
     image = new ZipFile(Options.IMAGE);
     resources = new URLClassLoader(new URL[] {new File(Options.APK).toURI().toURL()}, null);
-    dex = new DexClasses(Options.APK, name -> interfaces.computeIfAbsent(name, AppClasses::isInterface));
+    dex =
+        new DexClasses(
+            Options.APK, name -> interfaces.computeIfAbsent(name, AppClasses::isInterface));
   }
 
   /** Internal names, with slashes. */
@@ -63,13 +65,17 @@ public final class AppClasses {
   static boolean isOnPlatform(String name) {
     return onPlatform.computeIfAbsent(
         name + ".class",
-        file -> image.getEntry(file) != null || ClassLoader.getPlatformClassLoader().getResource(file) != null);
+        file ->
+            image.getEntry(file) != null
+                || ClassLoader.getPlatformClassLoader().getResource(file) != null);
   }
 
   private static boolean isInterface(String name) {
     ZipEntry entry = image.getEntry(name + ".class");
     try (InputStream in =
-        entry == null ? ClassLoader.getSystemResourceAsStream(name + ".class") : image.getInputStream(entry)) {
+        entry == null
+            ? ClassLoader.getSystemResourceAsStream(name + ".class")
+            : image.getInputStream(entry)) {
       return in != null && (new ClassReader(in).getAccess() & Opcodes.ACC_INTERFACE) != 0;
     } catch (IOException unreadable) {
       throw new UncheckedIOException(unreadable);

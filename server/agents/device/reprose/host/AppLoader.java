@@ -24,7 +24,8 @@ public final class AppLoader extends ClassLoader {
   private static final Pattern SUPPLIED =
       Pattern.compile("(org/apache/(http|commons/logging)|reprose/(boot|system))/.*");
 
-  private static final Pattern SINCE_24 = Pattern.compile("java/util/(function/|stream/|Optional).*");
+  private static final Pattern SINCE_24 =
+      Pattern.compile("java/util/(function/|stream/|Optional).*");
   private static final Pattern SINCE_26 = Pattern.compile("java/(time/|nio/file/|util/Base64).*");
 
   static {

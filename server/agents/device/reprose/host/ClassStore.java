@@ -14,8 +14,8 @@ import java.util.zip.CRC32;
 /**
  * Classes that were costly to make, kept in one file that several JVMs append to at once.
  *
- * <p>A record is written by a single call and has a checksum, so a torn one is passed over. The file
- * is opened before the jail closes, and the app has no path to it.
+ * <p>A record is written by a single call and has a checksum, so a torn one is passed over. The
+ * file is opened before the jail closes, and the app has no path to it.
  */
 final class ClassStore {
   private static final int MAGIC = 0x52505253;

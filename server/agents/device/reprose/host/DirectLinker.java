@@ -32,7 +32,8 @@ final class DirectLinker extends ClassVisitor implements Opcodes {
   }
 
   @Override
-  public void visit(int version, int access, String name, String signature, String parent, String[] interfaces) {
+  public void visit(
+      int version, int access, String name, String signature, String parent, String[] interfaces) {
     isInterface = (access & ACC_INTERFACE) != 0;
     super.visit(version, access, name, signature, parent, interfaces);
   }
@@ -41,10 +42,16 @@ final class DirectLinker extends ClassVisitor implements Opcodes {
   public MethodVisitor visitMethod(
       int access, String method, String type, String signature, String[] exceptions) {
     return new MethodVisitor(ASM9, super.visitMethod(access, method, type, signature, exceptions)) {
-      /** Robolectric finds a static initialiser by reflection, which loads every type that the class names. */
+      /**
+       * Robolectric finds a static initialiser by reflection, which loads every type that the class
+       * names.
+       */
       @Override
-      public void visitMethodInsn(int opcode, String owner, String name, String descriptor, boolean onInterface) {
-        if (name.equals("classInitializing") && !isInterface && !shadowed.contains(className, INITIALISER)) {
+      public void visitMethodInsn(
+          int opcode, String owner, String name, String descriptor, boolean onInterface) {
+        if (name.equals("classInitializing")
+            && !isInterface
+            && !shadowed.contains(className, INITIALISER)) {
           visitInsn(POP);
           super.visitMethodInsn(INVOKESTATIC, className, INITIALISER, "()V", false);
         } else {
@@ -53,12 +60,14 @@ final class DirectLinker extends ClassVisitor implements Opcodes {
       }
 
       @Override
-      public void visitInvokeDynamicInsn(String name, String descriptor, Handle link, Object... args) {
+      public void visitInvokeDynamicInsn(
+          String name, String descriptor, Handle link, Object... args) {
         boolean intercepted = link.getName().equals("bootstrapIntrinsic");
         if (isPlainBody(link, args) && !shadowed.contains(className, name)) {
           Handle body = (Handle) args[0];
           int opcode = body.getTag() == H_INVOKESTATIC ? INVOKESTATIC : INVOKESPECIAL;
-          visitMethodInsn(opcode, body.getOwner(), body.getName(), body.getDesc(), body.isInterface());
+          visitMethodInsn(
+              opcode, body.getOwner(), body.getName(), body.getDesc(), body.isInterface());
         } else if (intercepted && name.equals("arraycopy")) {
           String untyped = "(Ljava/lang/Object;ILjava/lang/Object;II)V";
           visitMethodInsn(INVOKESTATIC, "java/lang/System", name, untyped, false);

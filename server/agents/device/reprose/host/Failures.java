@@ -12,12 +12,18 @@ import reprose.boot.AppThreads;
 public final class Failures {
   private static final AtomicReference<JsonObject> first = new AtomicReference<>();
   private static volatile boolean exited;
+  private static volatile boolean usesCamera;
 
   private Failures() {}
 
   public static void clear() {
     first.set(null);
     exited = false;
+    usesCamera = false;
+  }
+
+  public static void noteCameraUse() {
+    usesCamera = true;
   }
 
   /** Null while there is none. */
@@ -39,7 +45,7 @@ public final class Failures {
     if (isOver() || AppThreads.isEnded(thread)) return;
     thrown.printStackTrace();
     List<Throwable> chain = chain(thrown);
-    String fault = Blame.deviceFault(chain.get(0));
+    String fault = Blame.deviceFault(chain.get(0), usesCamera);
     first.compareAndSet(null, fault == null ? crash(chain) : device(fault));
   }
 
@@ -70,7 +76,8 @@ public final class Failures {
       chain.add(0, each);
     }
     // The JDK, unlike Android, gives a missing class or a failed initialiser a made-up cause.
-    if (chain.size() > 1 && chain.get(0).getClass() == ExceptionInInitializerError.class) chain.remove(0);
+    if (chain.size() > 1 && chain.get(0).getClass() == ExceptionInInitializerError.class)
+      chain.remove(0);
     return chain;
   }
 
@@ -87,7 +94,8 @@ public final class Failures {
     json.addProperty("exception", thrown.getClass().getName());
     String message = thrown.getMessage();
     // The JDK explains a null by the numbers of locals, which are the converter's.
-    json.addProperty("message", message == null ? null : message.replaceAll(" because \"<local.* is null", ""));
+    json.addProperty(
+        "message", message == null ? null : message.replaceAll(" because \"<local.* is null", ""));
     json.add("frames", frames(thrown.getStackTrace()));
     return json;
   }

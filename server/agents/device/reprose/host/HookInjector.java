@@ -42,7 +42,8 @@ final class HookInjector extends ClassVisitor implements Opcodes {
 
     Hooked(MethodVisitor next, int access, String name, String descriptor) {
       super(ASM9, next, access, name, descriptor);
-      entry = new ArrayList<>(new AnalyzerAdapter(className, access, name, descriptor, null).locals);
+      entry =
+          new ArrayList<>(new AnalyzerAdapter(className, access, name, descriptor, null).locals);
       // It lists the second half of a long or a double, which a frame does not.
       entry.removeIf(TOP::equals);
     }

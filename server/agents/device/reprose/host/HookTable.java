@@ -23,7 +23,9 @@ final class HookTable {
   /** By the hooked class, then by the method's name. */
   final Map<String, Map<String, List<Handler>>> hooks = new HashMap<>();
 
-  /** By the calling class, then by {@code owner.name(parameters)result}, with any receiver first. */
+  /**
+   * By the calling class, then by {@code owner.name(parameters)result}, with any receiver first.
+   */
   final Map<String, Map<String, Handler>> redirects = new HashMap<>();
 
   HookTable(List<String> jars) throws IOException {
@@ -44,9 +46,11 @@ final class HookTable {
   private void read(String owner, MethodNode method) {
     if (method.invisibleAnnotations == null) return;
     for (AnnotationNode annotation : method.invisibleAnnotations) {
-      Handler handler = new Handler(owner, method.name, method.desc, value(annotation, "after", false));
+      Handler handler =
+          new Handler(owner, method.name, method.desc, value(annotation, "after", false));
       if (annotation.desc.equals("Lreprose/boot/Hook;")) {
-        for (String target : value(annotation, "value", List.<String>of())) addHook(target, handler);
+        for (String target : value(annotation, "value", List.<String>of()))
+          addHook(target, handler);
       } else if (annotation.desc.equals("Lreprose/boot/Redirect;")) {
         String callee = value(annotation, "value", Type.VOID_TYPE).getInternalName();
         for (String caller : value(annotation, "in", List.of(Redirect.APP))) {

@@ -9,8 +9,8 @@ import org.junit.runner.Result;
 import reprose.boot.FileJail;
 
 /**
- * The embedded device's JVM. This package runs outside Robolectric's class loader, and
- * {@code reprose.system}, {@code reprose.ui} and {@code reprose.test} inside it.
+ * The embedded device's JVM. This package runs outside Robolectric's class loader, and {@code
+ * reprose.system}, {@code reprose.ui} and {@code reprose.test} inside it.
  */
 public final class Main {
   private static Instrumentation instrumentation;

@@ -20,10 +20,14 @@ import reprose.boot.Redirect;
 
 /** Applies hooks and redirects: to the JDK at the start, and to the framework as it is loaded. */
 public final class Patcher implements ClassFileTransformer {
-  private static final String SANDBOX_LOADER = "org.robolectric.internal.bytecode.SandboxClassLoader";
+  private static final String SANDBOX_LOADER =
+      "org.robolectric.internal.bytecode.SandboxClassLoader";
+
   /** The JDK goes first, so that its hooks apply to the loading of the rest. */
   private static final List<Pattern> OUTSIDE_SANDBOX =
-      List.of(Pattern.compile("(java|sun)/.*"), Pattern.compile("org/(bouncycastle|robolectric/internal)/.*"));
+      List.of(
+          Pattern.compile("(java|sun)/.*"),
+          Pattern.compile("org/(bouncycastle|robolectric/internal)/.*"));
 
   private static Patcher installed;
 
@@ -37,7 +41,8 @@ public final class Patcher implements ClassFileTransformer {
     shadowed = new Shadowed(framework);
   }
 
-  void install(Instrumentation instrumentation) throws ClassNotFoundException, UnmodifiableClassException {
+  void install(Instrumentation instrumentation)
+      throws ClassNotFoundException, UnmodifiableClassException {
     installed = this;
     Set<String> targets = new HashSet<>(table.hooks.keySet());
     targets.addAll(table.redirects.keySet());
@@ -77,8 +82,12 @@ public final class Patcher implements ClassFileTransformer {
     if (stored != null) return stored;
     // Shadows name classes of later versions, and finding one of their methods would load them all.
     boolean isOnlyNamed =
-        name.startsWith("android/") && !AppClasses.isOnPlatform(name) && AppLoader.isWantedOnlyForASignature();
-    return isOnlyNamed && ClassLoader.getSystemResource(name + ".class") == null ? AppLoader.emptyClass(name) : Call.PROCEED;
+        name.startsWith("android/")
+            && !AppClasses.isOnPlatform(name)
+            && AppLoader.isWantedOnlyForASignature();
+    return isOnlyNamed && ClassLoader.getSystemResource(name + ".class") == null
+        ? AppLoader.emptyClass(name)
+        : Call.PROCEED;
   }
 
   @Hook(value = SANDBOX_LOADER + "#getByteCode", after = true)
@@ -86,9 +95,12 @@ public final class Patcher implements ClassFileTransformer {
     String name = call.<String>arg(0).replace('.', '/');
     byte[] bytes = (byte[]) call.result;
     boolean changes =
-        DirectLinker.appliesTo(name) || installed.table.hooks.containsKey(name) || installed.table.redirects.containsKey(name);
+        DirectLinker.appliesTo(name)
+            || installed.table.hooks.containsKey(name)
+            || installed.table.redirects.containsKey(name);
     // What does not change is stored too, which saves finding and inflating it.
-    call.result = installed.framework.get(name, () -> changes ? installed.patch(name, bytes) : bytes);
+    call.result =
+        installed.framework.get(name, () -> changes ? installed.patch(name, bytes) : bytes);
   }
 
   private byte[] patch(String name, byte[] bytes) {

@@ -18,7 +18,8 @@ final class PhoneFrames {
     List<String> frames = new ArrayList<>();
     String body = null;
     for (StackTraceElement frame : stack) {
-      if (frame.getClassName().startsWith("reprose.") && frame.getMethodName().equals("guard")) break;
+      if (frame.getClassName().startsWith("reprose.") && frame.getMethodName().equals("guard"))
+        break;
       if (!AppLoader.isApps(frame) && FOREIGN.matcher(frame.getClassName()).matches()) continue;
       String name = frame.getClassName() + "." + methodName(frame);
       // Robolectric splits each method into a renamed body and a stub that calls it.
@@ -31,7 +32,9 @@ final class PhoneFrames {
   private static String methodName(StackTraceElement frame) {
     String name = frame.getMethodName();
     if (name.startsWith(BODY_PREFIX)) {
-      name = name.substring(Math.min(name.length(), BODY_PREFIX.length() + frame.getClassName().length() + 1));
+      name =
+          name.substring(
+              Math.min(name.length(), BODY_PREFIX.length() + frame.getClassName().length() + 1));
     }
     return switch (name) {
       case "__constructor__" -> "<init>";

@@ -32,7 +32,8 @@ public final class Pipe {
 
   /** The input ends when reprose does, however it ends, and this JVM goes with it. */
   private static void listen(InputStream in) {
-    try (BufferedReader lines = new BufferedReader(new InputStreamReader(in, StandardCharsets.UTF_8))) {
+    try (BufferedReader lines =
+        new BufferedReader(new InputStreamReader(in, StandardCharsets.UTF_8))) {
       for (String line = lines.readLine(); line != null; line = lines.readLine()) {
         requests.add(JsonParser.parseString(line).getAsJsonObject());
       }

@@ -66,10 +66,12 @@ final class Shadowed {
     if (REAL.contains(className)) return false;
     if (className.startsWith("android/widget/") && !FAKE_WIDGETS.contains(className)) return false;
     if (methods == null) {
-      String list = new String(store.get("shadowed methods", Shadowed::scan), StandardCharsets.UTF_8);
+      String list =
+          new String(store.get("shadowed methods", Shadowed::scan), StandardCharsets.UTF_8);
       methods = new HashSet<>(List.of(list.split("\n")));
     }
-    return methods.contains(className + "." + method) || methods.contains(className + "." + EVERY_METHOD);
+    return methods.contains(className + "." + method)
+        || methods.contains(className + "." + EVERY_METHOD);
   }
 
   /** Errs towards "shadowed", which only costs time: any method of a shadow or its superclasses. */
@@ -84,7 +86,9 @@ final class Shadowed {
       if (Boolean.FALSE.equals(value(shadow.visibleAnnotations, "callThroughByDefault"))) {
         found.add(prefix + EVERY_METHOD);
       }
-      for (ClassNode node = shadow; node != null && target != null; node = shadows.get(node.superName)) {
+      for (ClassNode node = shadow;
+          node != null && target != null;
+          node = shadows.get(node.superName)) {
         for (MethodNode method : node.methods) {
           Object renamed = value(method.visibleAnnotations, "methodName");
           found.add(prefix + (renamed == null ? method.name : renamed));
@@ -98,7 +102,8 @@ final class Shadowed {
     Map<String, ClassNode> shadows = new HashMap<>();
     try {
       JarURLConnection anchor =
-          (JarURLConnection) ClassLoader.getSystemResource("org/robolectric/Shadows.class").openConnection();
+          (JarURLConnection)
+              ClassLoader.getSystemResource("org/robolectric/Shadows.class").openConnection();
       JarFile jar = anchor.getJarFile();
       for (JarEntry entry : Collections.list(jar.entries())) {
         if (!entry.getName().endsWith(".class")) continue;
@@ -117,7 +122,8 @@ final class Shadowed {
   private static Object value(List<AnnotationNode> annotations, String name) {
     if (annotations == null) return null;
     for (AnnotationNode annotation : annotations) {
-      if (!annotation.desc.startsWith("Lorg/robolectric/annotation/") || annotation.values == null) continue;
+      if (!annotation.desc.startsWith("Lorg/robolectric/annotation/") || annotation.values == null)
+        continue;
       int at = annotation.values.indexOf(name);
       if (at >= 0) return annotation.values.get(at + 1);
     }

@@ -30,7 +30,9 @@ public final class Shortcuts {
     setup.invoke(call.self());
   }
 
-  /** Stacks are cleaned when they are reported, and a handler costs every call site several classes. */
+  /**
+   * Stacks are cleaned when they are reported, and a handler costs every call site several classes.
+   */
   @Hook(LINKER + "#cleanStackTraces")
   public static Object keepStackTraces(Call call) {
     return call.args[0];

@@ -15,6 +15,7 @@ import reprose.boot.VirtualTime;
 public final class Watchdog {
   private static final long LIMIT_MILLIS = 5000;
   private static final long TICK_MILLIS = 20;
+
   /** How much faster than real time sleepers wake while the main thread waits for them. */
   private static final long FAST_FORWARD = 10;
 
@@ -110,7 +111,8 @@ public final class Watchdog {
       // A stack trace stops every thread, so most ticks go without one.
       if (stuckMillis.get() < LIMIT_MILLIS / 5) charge(worked);
       else if (!isLinking(main)) pass(worked);
-    } else if (AppThreads.others().stream().anyMatch(other -> other.getState() == Thread.State.RUNNABLE)) {
+    } else if (AppThreads.others().stream()
+        .anyMatch(other -> other.getState() == Thread.State.RUNNABLE)) {
       charge(TICK_MILLIS / 4);
     } else {
       boolean awaitsSleeper =
@@ -119,9 +121,12 @@ public final class Watchdog {
     }
   }
 
-  /** The main thread moves the clock, so while it is stuck the threads that it waits for need us to. */
+  /**
+   * The main thread moves the clock, so while it is stuck the threads that it waits for need us to.
+   */
   private static void pass(long millis) {
-    if (VirtualTime.nextDeadline() != Long.MAX_VALUE) VirtualTime.advanceTo(VirtualTime.uptime() + millis);
+    if (VirtualTime.nextDeadline() != Long.MAX_VALUE)
+      VirtualTime.advanceTo(VirtualTime.uptime() + millis);
     charge(millis);
   }
 

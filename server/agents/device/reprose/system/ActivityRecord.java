@@ -14,15 +14,19 @@ import java.util.function.Consumer;
 /** What the system knows of one entry of the back stack. */
 public final class ActivityRecord {
   public final IBinder token = new Binder();
+
   /** Null until it is created, and after its process has died. */
   public Activity activity;
+
   /** Null for a screen of another app. */
   public ActivityInfo info;
+
   /** Null for an activity of the app. */
   public OtherScreen other;
 
   Parcelled<Intent> intent;
   Parcelled<Bundle> savedState;
+
   /** Results and new intents, which are due before it resumes. */
   final List<Consumer<Activity>> deliveries = new ArrayList<>();
 

@@ -66,7 +66,8 @@ public final class ActivityService {
     return null;
   }
 
-  @Hook("android.app.sdksandbox.sandboxactivity.SdkSandboxActivityAuthority#isSdkSandboxActivityIntent")
+  @Hook(
+      "android.app.sdksandbox.sandboxactivity.SdkSandboxActivityAuthority#isSdkSandboxActivityIntent")
   public static Object isSdkSandbox(Call call) {
     return false;
   }
@@ -76,7 +77,8 @@ public final class ActivityService {
         name,
         unused -> {
           Class<?> type = Reflect.type(name);
-          return Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, ActivityService::answer);
+          return Proxy.newProxyInstance(
+              type.getClassLoader(), new Class<?>[] {type}, ActivityService::answer);
         });
   }
 
@@ -100,10 +102,12 @@ public final class ActivityService {
     ActivityRecord caller = record.resultTo;
     switch (call.method) {
       case "finishActivity" -> Task.finish(record, call.<Integer>arg(1), call.first(Intent.class));
-      case "finishActivityAffinity" -> Task.records.subList(0, Task.records.indexOf(record) + 1).forEach(Task::cancel);
-      case "finishSubActivity" -> Task.records.stream()
-          .filter(each -> each.resultTo == record && call.args[2].equals(each.requestCode))
-          .forEach(Task::cancel);
+      case "finishActivityAffinity" ->
+          Task.records.subList(0, Task.records.indexOf(record) + 1).forEach(Task::cancel);
+      case "finishSubActivity" ->
+          Task.records.stream()
+              .filter(each -> each.resultTo == record && call.args[2].equals(each.requestCode))
+              .forEach(Task::cancel);
       case "moveActivityTaskToBack" -> {
         if (!call.<Boolean>arg(1) && !Task.isRoot(record)) return false;
         Task.home();
@@ -120,7 +124,8 @@ public final class ActivityService {
           case "isTopOfTask" -> Task.top() == record;
           case "willActivityBeVisible" -> true;
           case "getCallingPackage" -> caller == null ? null : Options.PACKAGE;
-          case "getCallingActivity" -> caller == null ? null : new ComponentName(Options.PACKAGE, caller.info.name);
+          case "getCallingActivity" ->
+              caller == null ? null : new ComponentName(Options.PACKAGE, caller.info.name);
           default -> null;
         };
       }
@@ -133,7 +138,9 @@ public final class ActivityService {
     boolean below =
         Task.records.subList(0, Task.records.indexOf(from)).stream()
             .anyMatch(record -> record.info != null && record.info.name.equals(parent));
-    if (below) Task.start(new Intent(up).addFlags(Intent.FLAG_ACTIVITY_CLEAR_TOP), null, null, Task.NO_RESULT);
+    if (below)
+      Task.start(
+          new Intent(up).addFlags(Intent.FLAG_ACTIVITY_CLEAR_TOP), null, null, Task.NO_RESULT);
     Task.cancel(from);
   }
 
@@ -143,7 +150,8 @@ public final class ActivityService {
     ActivityRecord top = Task.top();
     ActivityManager.RunningTaskInfo task = new ActivityManager.RunningTaskInfo();
     boolean ours = top != null && top.info != null;
-    ComponentName name = ours ? new ComponentName(Options.PACKAGE, top.info.name) : OtherApps.STAND_IN;
+    ComponentName name =
+        ours ? new ComponentName(Options.PACKAGE, top.info.name) : OtherApps.STAND_IN;
     Reflect.set(task, "topActivity", name);
     Reflect.set(task, "baseActivity", name);
     Reflect.set(task, "numActivities", Task.records.size());

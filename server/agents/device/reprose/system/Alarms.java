@@ -23,16 +23,21 @@ public final class Alarms {
     pending.clear();
   }
 
-  @Hook("android.app.AlarmManager#set,setExact,setWindow,setAndAllowWhileIdle,setExactAndAllowWhileIdle,"
-      + "setRepeating,setInexactRepeating")
+  @Hook(
+      "android.app.AlarmManager#set,setExact,setWindow,setAndAllowWhileIdle,setExactAndAllowWhileIdle,"
+          + "setRepeating,setInexactRepeating")
   public static Object set(Call call) {
     PendingIntent operation = call.first(PendingIntent.class);
     if (operation == null) return Call.PROCEED;
     int type = call.arg(0);
     boolean byDate = type == AlarmManager.RTC || type == AlarmManager.RTC_WAKEUP;
-    long delay = call.<Long>arg(1) - (byDate ? VirtualTime.currentTimeMillis() : VirtualTime.uptime());
+    long delay =
+        call.<Long>arg(1) - (byDate ? VirtualTime.currentTimeMillis() : VirtualTime.uptime());
     long period = call.method.endsWith("Repeating") ? call.<Long>arg(2) : 0;
-    schedule(operation, Math.max(delay, Options.API >= 22 ? SOONEST_MILLIS : MainLoop.FRAME_MILLIS), period);
+    schedule(
+        operation,
+        Math.max(delay, Options.API >= 22 ? SOONEST_MILLIS : MainLoop.FRAME_MILLIS),
+        period);
     return null;
   }
 

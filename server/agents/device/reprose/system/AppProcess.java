@@ -80,7 +80,9 @@ public final class AppProcess {
         .filter(info -> info.enabled && !String.valueOf(info.processName).contains(":"))
         .sorted(Comparator.comparingInt(info -> -info.initOrder))
         .forEach(AppProcess::installProvider);
-    during("create application " + app.getClass().getName(), () -> instrumentation().callApplicationOnCreate(app));
+    during(
+        "create application " + app.getClass().getName(),
+        () -> instrumentation().callApplicationOnCreate(app));
   }
 
   /** Ends the process as the system does, with no word to the app. */
@@ -179,7 +181,10 @@ public final class AppProcess {
     manifest.applicationInfo.nativeLibraryDir = "/data/app/" + Options.PACKAGE + "/lib";
   }
 
-  @Hook({"android.app.LoadedApk#getClassLoader,getSplitClassLoader", "android.app.ContextImpl#getClassLoader"})
+  @Hook({
+    "android.app.LoadedApk#getClassLoader,getSplitClassLoader",
+    "android.app.ContextImpl#getClassLoader"
+  })
   public static Object classLoader(Call call) {
     return loader == null ? Call.PROCEED : loader;
   }

@@ -18,7 +18,9 @@ import reprose.host.Watchdog;
 
 /** The app's other threads: waiting until they are quiet, and ending them with the process. */
 final class Background {
-  /** A thread that works this long at a stretch, or is blocked this long, is no longer waited for. */
+  /**
+   * A thread that works this long at a stretch, or is blocked this long, is no longer waited for.
+   */
   private static final long WORK_MILLIS = 4000;
 
   private static final long BLOCKED_MILLIS = 100;
@@ -48,9 +50,11 @@ final class Background {
       for (Thread thread : busy) {
         if (!isBlockedForGood(thread)) lastRunning = now;
         long work = Watchdog.processorMillis(thread);
-        if (work - workAtStart.computeIfAbsent(thread, unused -> work) > WORK_MILLIS) restless.add(thread);
+        if (work - workAtStart.computeIfAbsent(thread, unused -> work) > WORK_MILLIS)
+          restless.add(thread);
       }
-      if (now - lastRunning > BLOCKED_MILLIS || now - start > LONGEST_WAIT_MILLIS) restless.addAll(busy);
+      if (now - lastRunning > BLOCKED_MILLIS || now - start > LONGEST_WAIT_MILLIS)
+        restless.addAll(busy);
       LockSupport.parkNanos(POLL_NANOS);
     }
   }

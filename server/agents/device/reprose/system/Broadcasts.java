@@ -10,7 +10,9 @@ import reprose.boot.Hook;
 import reprose.host.Failures;
 import reprose.host.Options;
 
-/** Delivers broadcasts to the manifest's receivers. Robolectric serves those that code registers. */
+/**
+ * Delivers broadcasts to the manifest's receivers. Robolectric serves those that code registers.
+ */
 public final class Broadcasts {
   private Broadcasts() {}
 
@@ -20,7 +22,8 @@ public final class Broadcasts {
     if (intent == null) throw Failures.asAndroid(new NullPointerException("the intent is null"));
     boolean implicit = intent.getComponent() == null && intent.getPackage() == null;
     if (implicit && Options.API >= 26 && Options.TARGET_SDK >= 26) return;
-    for (ResolveInfo found : AppProcess.application().getPackageManager().queryBroadcastReceivers(intent, 0)) {
+    for (ResolveInfo found :
+        AppProcess.application().getPackageManager().queryBroadcastReceivers(intent, 0)) {
       String name = found.activityInfo.name;
       Parcelled<Intent> copy = Parcelled.of(new Intent(intent).setClassName(Options.PACKAGE, name));
       MainLoop.post(() -> AppProcess.during("start receiver " + name, () -> deliver(name, copy)));
@@ -31,7 +34,9 @@ public final class Broadcasts {
     AppProcess.start();
     Application app = AppProcess.application();
     BroadcastReceiver receiver = AppProcess.create(className);
-    receiver.setPendingResult(Reflect.call(ShadowBroadcastPendingResult.class, "create", 0, null, null, false));
-    receiver.onReceive(Reflect.call(app.getBaseContext(), "getReceiverRestrictedContext"), intent.read());
+    receiver.setPendingResult(
+        Reflect.call(ShadowBroadcastPendingResult.class, "create", 0, null, null, false));
+    receiver.onReceive(
+        Reflect.call(app.getBaseContext(), "getReceiverRestrictedContext"), intent.read());
   }
 }

@@ -15,11 +15,15 @@ import reprose.boot.Call;
 import reprose.boot.Hook;
 import reprose.host.Failures;
 
-/** Opens file and content URIs, where Robolectric serves only the streams that a test has registered. */
+/**
+ * Opens file and content URIs, where Robolectric serves only the streams that a test has
+ * registered.
+ */
 public final class ContentStreams {
   private ContentStreams() {}
 
-  @Hook("android.content.ContentResolver#openInputStream,openOutputStream,openFileDescriptor,openAssetFileDescriptor")
+  @Hook(
+      "android.content.ContentResolver#openInputStream,openOutputStream,openFileDescriptor,openAssetFileDescriptor")
   public static Object open(Call call) throws IOException {
     Uri uri = call.arg(0);
     if (uri == null) throw Failures.asAndroid(new NullPointerException("uri"));
@@ -27,7 +31,9 @@ public final class ContentStreams {
     String given = call.first(String.class);
     String mode = given != null ? given : call.method.equals("openOutputStream") ? "w" : "r";
     if (ContentResolver.SCHEME_FILE.equals(uri.getScheme()) && call.method.endsWith("Stream")) {
-      return mode.equals("r") ? new FileInputStream(uri.getPath()) : new FileOutputStream(uri.getPath(), mode.contains("a"));
+      return mode.equals("r")
+          ? new FileInputStream(uri.getPath())
+          : new FileOutputStream(uri.getPath(), mode.contains("a"));
     }
     ParcelFileDescriptor file = openFile(uri, mode);
     if (file == null) return null;
@@ -41,10 +47,12 @@ public final class ContentStreams {
 
   private static ParcelFileDescriptor openFile(Uri uri, String mode) throws FileNotFoundException {
     if (ContentResolver.SCHEME_FILE.equals(uri.getScheme())) {
-      return ParcelFileDescriptor.open(new File(uri.getPath()), ParcelFileDescriptor.parseMode(mode));
+      return ParcelFileDescriptor.open(
+          new File(uri.getPath()), ParcelFileDescriptor.parseMode(mode));
     }
     ContentProvider provider = ShadowContentResolver.getProvider(uri);
-    if (provider == null) throw Failures.asAndroid(new FileNotFoundException("No content provider: " + uri));
+    if (provider == null)
+      throw Failures.asAndroid(new FileNotFoundException("No content provider: " + uri));
     AssetFileDescriptor asset = provider.openAssetFile(uri, mode);
     return asset == null ? null : asset.getParcelFileDescriptor();
   }

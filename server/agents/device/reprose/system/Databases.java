@@ -1,5 +1,7 @@
 package reprose.system;
 
+import android.database.CharArrayBuffer;
+import android.database.CursorWindow;
 import android.database.sqlite.SQLiteCantOpenDatabaseException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -7,14 +9,20 @@ import reprose.boot.Call;
 import reprose.boot.FileJail;
 import reprose.boot.Hook;
 import reprose.host.Failures;
+import reprose.host.Options;
 
-/** SQLite is native code that opens files by itself, so the jail's paths are applied on the way in. */
+/**
+ * SQLite is native code that opens files by itself, so the jail's paths are applied on the way in.
+ */
 public final class Databases {
   private static final String GAP = "(?:\\s|;|--[^\\n]*|/\\*.*?\\*/)*";
   private static final int FLAGS = Pattern.CASE_INSENSITIVE | Pattern.DOTALL;
   private static final Pattern NAMES_A_FILE =
-      Pattern.compile(GAP + "(?:attach(?:\\s+database\\b)?|vacuum\\b.*\\binto|pragma\\b.*_store_directory)\\s*", FLAGS);
-  private static final Pattern FILE = Pattern.compile("(?:'([^']*)'|\"([^\"]*)\"|\\?)(?=\\s+as\\b|\\s*;?\\s*$)", FLAGS);
+      Pattern.compile(
+          GAP + "(?:attach(?:\\s+database\\b)?|vacuum\\b.*\\binto|pragma\\b.*_store_directory)\\s*",
+          FLAGS);
+  private static final Pattern FILE =
+      Pattern.compile("(?:'([^']*)'|\"([^\"]*)\"|\\?)(?=\\s+as\\b|\\s*;?\\s*$)", FLAGS);
 
   private Databases() {}
 
@@ -24,8 +32,9 @@ public final class Databases {
     call.args[0] = onHost(call.arg(0), readOnly ? FileJail.Access.READ : FileJail.Access.WRITE);
   }
 
-  @Hook("android.database.sqlite.SQLiteConnection#execute,executeForLong,executeForString,executeForCursorWindow,"
-      + "executeForChangedRowCount,executeForLastInsertedRowId,executeForBlobFileDescriptor")
+  @Hook(
+      "android.database.sqlite.SQLiteConnection#execute,executeForLong,executeForString,executeForCursorWindow,"
+          + "executeForChangedRowCount,executeForLastInsertedRowId,executeForBlobFileDescriptor")
   public static void execute(Call call) {
     String sql = call.arg(0);
     Matcher start = NAMES_A_FILE.matcher(sql == null ? "" : sql);
@@ -43,6 +52,17 @@ public final class Databases {
     }
   }
 
+  /** Robolectric lacks the native half of this on Android 4.4. */
+  @Hook("android.database.CursorWindow#copyStringToBuffer")
+  public static Object copyString(Call call) {
+    if (Options.API > 19) return Call.PROCEED;
+    String text = call.<CursorWindow>self().getString(call.<Integer>arg(0), call.<Integer>arg(1));
+    CharArrayBuffer buffer = call.arg(2);
+    buffer.data = text == null ? new char[0] : text.toCharArray();
+    buffer.sizeCopied = buffer.data.length;
+    return null;
+  }
+
   /** Nothing here needs to survive a power cut. */
   @Hook("android.database.sqlite.SQLiteGlobal#getDefaultSyncMode,getWALSyncMode")
   public static Object syncMode(Call call) {
@@ -56,6 +76,7 @@ public final class Databases {
   }
 
   private static RuntimeException cannotOpen() {
-    return Failures.asAndroid(new SQLiteCantOpenDatabaseException("unknown error (code 14): Could not open database"));
+    return Failures.asAndroid(
+        new SQLiteCantOpenDatabaseException("unknown error (code 14): Could not open database"));
   }
 }

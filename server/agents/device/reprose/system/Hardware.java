@@ -5,6 +5,7 @@ import android.content.Context;
 import android.content.Intent;
 import android.content.pm.PackageManager;
 import android.hardware.Sensor;
+import android.media.MediaMetadataRetriever;
 import android.os.BatteryManager;
 import android.provider.Settings;
 import java.util.List;
@@ -15,6 +16,7 @@ import org.robolectric.shadows.ShadowSensor;
 import org.robolectric.shadows.ShadowSensorManager;
 import reprose.boot.Call;
 import reprose.boot.Hook;
+import reprose.host.Failures;
 
 /** What any phone has and Robolectric leaves out. Each gap makes some app crash or give up. */
 public final class Hardware {
@@ -41,7 +43,8 @@ public final class Hardware {
       sensors.addSensor(ShadowSensor.newInstance(type));
     }
     ShadowCamera.addCameraInfo(0, new android.hardware.Camera.CameraInfo());
-    Settings.Secure.putString(app.getContentResolver(), Settings.Secure.ANDROID_ID, "0123456789abcdef");
+    Settings.Secure.putString(
+        app.getContentResolver(), Settings.Secure.ANDROID_ID, "0123456789abcdef");
     app.sendStickyBroadcast(
         new Intent(Intent.ACTION_BATTERY_CHANGED)
             .putExtra(BatteryManager.EXTRA_LEVEL, 80)
@@ -64,5 +67,22 @@ public final class Hardware {
   @Hook("android.os.UserManager#isUserUnlocked,isUserUnlockingOrUnlocked")
   public static Object isUnlocked(Call call) {
     return true;
+  }
+
+  @Hook(value = "android.media.MediaMetadataRetriever#extractMetadata", after = true)
+  public static void describeMedia(Call call) {
+    if (call.result != null) return;
+    call.result =
+        switch (call.<Integer>arg(0)) {
+          case MediaMetadataRetriever.METADATA_KEY_DURATION -> "10000";
+          case MediaMetadataRetriever.METADATA_KEY_VIDEO_WIDTH -> "320";
+          case MediaMetadataRetriever.METADATA_KEY_VIDEO_HEIGHT -> "240";
+          default -> null;
+        };
+  }
+
+  @Hook("android.hardware.Camera#open,getNumberOfCameras")
+  public static void useCamera(Call call) {
+    Failures.noteCameraUse();
   }
 }

@@ -1,5 +1,7 @@
 package reprose.system;
 
+import android.content.pm.PackageInfo;
+import android.content.pm.Signature;
 import android.os.Binder;
 import android.os.IInterface;
 import java.lang.reflect.Array;
@@ -10,11 +12,15 @@ import reprose.boot.Call;
 import reprose.boot.Hook;
 import reprose.host.Options;
 
-/** System services that do nothing, where Robolectric has none and their clients would fail on null. */
+/**
+ * System services that do nothing, where Robolectric has none and their clients would fail on null.
+ */
 public final class IdleServices {
   private IdleServices() {}
 
-  /** From Android 8 on, a null is how the framework learns that a phone lacks an optional service. */
+  /**
+   * From Android 8 on, a null is how the framework learns that a phone lacks an optional service.
+   */
   @Hook(value = "android.os.ServiceManager#getService", after = true)
   public static void supply(Call call) {
     if (call.result != null || Options.API >= 26) return;
@@ -25,7 +31,10 @@ public final class IdleServices {
             Class<?> type = Reflect.type(descriptor);
             Class<?>[] types = {type};
             return (IInterface)
-                Proxy.newProxyInstance(type.getClassLoader(), types, (proxy, method, args) -> nothing(method.getReturnType()));
+                Proxy.newProxyInstance(
+                    type.getClassLoader(),
+                    types,
+                    (proxy, method, args) -> nothing(method.getReturnType()));
           }
         };
   }
@@ -36,7 +45,8 @@ public final class IdleServices {
   }
 
   /** No widget is ever placed. The shadow of old versions leaves these to code that cannot run. */
-  @Hook("android.appwidget.AppWidgetManager#notifyAppWidgetViewDataChanged,partiallyUpdateAppWidget,updateAppWidget")
+  @Hook(
+      "android.appwidget.AppWidgetManager#notifyAppWidgetViewDataChanged,partiallyUpdateAppWidget,updateAppWidget")
   public static Object updateWidget(Call call) {
     return null;
   }
@@ -44,5 +54,20 @@ public final class IdleServices {
   @Hook("android.app.SearchManager#getSearchablesInGlobalSearch")
   public static Object searchables(Call call) {
     return new ArrayList<>();
+  }
+
+  @Hook(
+      "android.app.ApplicationPackageManager#registerPackageMonitorCallback,unregisterPackageMonitorCallback")
+  public static Object watchPackages(Call call) {
+    return null;
+  }
+
+  /** Robolectric does not read certificates, and libraries hash the first without looking. */
+  @Hook(value = "android.app.ApplicationPackageManager#getPackageInfo", after = true)
+  @SuppressWarnings("deprecation")
+  public static void sign(Call call) {
+    if (call.result instanceof PackageInfo info && info.signatures == null) {
+      info.signatures = new Signature[] {new Signature("00")};
+    }
   }
 }

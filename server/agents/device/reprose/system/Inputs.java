@@ -28,8 +28,11 @@ final class Inputs {
       case "swipe" -> Gestures.swipe(point(input, "from"), point(input, "to"));
       case "scroll" -> Gestures.scroll(point(input, "from"), point(input, "to"));
       case "drag" -> Gestures.drag(point(input, "from"), point(input, "to"));
-      case "pinch" -> Gestures.pinch(
-          point(input, "at"), input.get("from_span").getAsInt(), input.get("to_span").getAsInt());
+      case "pinch" ->
+          Gestures.pinch(
+              point(input, "at"),
+              input.get("from_span").getAsInt(),
+              input.get("to_span").getAsInt());
       case "type" -> Keyboard.type(point(input, "at"), text(input, "text"));
       case "key" -> Keyboard.press(keyCode(text(input, "key")));
       case "rotate" -> Phone.turn(text(input, "to").equals("landscape"));
@@ -37,7 +40,9 @@ final class Inputs {
       case "launch" -> MainLoop.guard(Task::launch);
       case "wait" -> MainLoop.pass(input.get("millis").getAsLong());
       case "set" -> input.getAsJsonObject("setting").entrySet().forEach(Inputs::set);
-      case "push-file" -> Storage.push(text(input, "path"), text(input, "contents").getBytes(StandardCharsets.UTF_8));
+      case "push-file" ->
+          Storage.push(
+              text(input, "path"), text(input, "contents").getBytes(StandardCharsets.UTF_8));
       default -> throw new IllegalArgumentException("unknown input " + kind);
     }
     if (!kind.equals("wait")) MainLoop.settle();

@@ -28,7 +28,15 @@ import reprose.host.Options;
 /** Where the app must meet Android's Java runtime rather than the JDK's. */
 public final class JavaRuntime {
   private static final Map<String, String> ENVIRONMENT =
-      Map.of("ANDROID_ROOT", "/system", "ANDROID_DATA", "/data", "EXTERNAL_STORAGE", "/sdcard", "PATH", "/system/bin");
+      Map.of(
+          "ANDROID_ROOT",
+          "/system",
+          "ANDROID_DATA",
+          "/data",
+          "EXTERNAL_STORAGE",
+          "/sdcard",
+          "PATH",
+          "/system/bin");
 
   private static final Map<String, String> properties = new ConcurrentHashMap<>();
   private static final Random dice = new Random();
@@ -53,9 +61,26 @@ public final class JavaRuntime {
             "http.agent", "Dalvik/2.1.0 (Linux; U; Android)"));
     properties.putAll(
         Map.of(
-            "file.separator", "/", "path.separator", ":", "line.separator", "\n", "file.encoding", "UTF-8",
-            "user.dir", "/", "user.home", "", "user.name", "root", "os.arch", "x86_64", "os.version", "4.4",
-            "java.home", "/system"));
+            "file.separator",
+            "/",
+            "path.separator",
+            ":",
+            "line.separator",
+            "\n",
+            "file.encoding",
+            "UTF-8",
+            "user.dir",
+            "/",
+            "user.home",
+            "",
+            "user.name",
+            "root",
+            "os.arch",
+            "x86_64",
+            "os.version",
+            "4.4",
+            "java.home",
+            "/system"));
     dice.setSeed(0);
     TimeZone.setDefault(TimeZone.getTimeZone("UTC"));
     appsHandler = Failures::crashed;
@@ -73,7 +98,8 @@ public final class JavaRuntime {
   @Hook("android.os.StrictMode#setThreadPolicy")
   public static Object setThreadPolicy(Call call) {
     // The framework sets policies too, only to restore them.
-    if (AppThreads.onMain() && AppLoader.isApps(new Throwable().getStackTrace()[2])) networkAllowedOnMain = true;
+    if (AppThreads.onMain() && AppLoader.isApps(new Throwable().getStackTrace()[2]))
+      networkAllowedOnMain = true;
     return null;
   }
 
@@ -211,7 +237,8 @@ public final class JavaRuntime {
   /** Android's regular expressions are ICU's, which allow comments. */
   @Redirect(Pattern.class)
   public static Pattern compile(String regex, int flags) {
-    return Pattern.compile(regex.contains("(?#") ? regex.replaceAll("\\(\\?#[^)]*\\)", "") : regex, flags);
+    return Pattern.compile(
+        regex.contains("(?#") ? regex.replaceAll("\\(\\?#[^)]*\\)", "") : regex, flags);
   }
 
   /** Robolectric adds a public field to every framework class. */
@@ -235,13 +262,16 @@ public final class JavaRuntime {
   }
 
   private static Field[] withoutRobolectrics(Field[] fields) {
-    return Arrays.stream(fields).filter(field -> !field.getName().equals("__robo_data__")).toArray(Field[]::new);
+    return Arrays.stream(fields)
+        .filter(field -> !field.getName().equals("__robo_data__"))
+        .toArray(Field[]::new);
   }
 
   /** Robolectric finds its own files by this, which would ask the app's class loader. */
   @Hook("com.google.common.io.Resources#getResource")
   public static Object resource(Call call) {
-    URL found = call.args.length == 1 ? JavaRuntime.class.getClassLoader().getResource(call.arg(0)) : null;
+    URL found =
+        call.args.length == 1 ? JavaRuntime.class.getClassLoader().getResource(call.arg(0)) : null;
     return found == null ? Call.PROCEED : found;
   }
 }

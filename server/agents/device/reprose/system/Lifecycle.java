@@ -13,7 +13,10 @@ import android.view.WindowManagerGlobal;
 import java.util.Map;
 import reprose.host.Options;
 
-/** Takes activities through their states in Android's order: pause the old, resume the new, stop the old. */
+/**
+ * Takes activities through their states in Android's order: pause the old, resume the new, stop the
+ * old.
+ */
 final class Lifecycle {
   /** Android stops what is covered only once the new screen has drawn. */
   private static final long STOP_DELAY_MILLIS = 100;
@@ -57,7 +60,8 @@ final class Lifecycle {
 
   private static boolean isSeeThrough(ActivityRecord record) {
     if (record.activity == null) return record.other != null && record.other.isDialog();
-    TypedArray theme = record.activity.obtainStyledAttributes(new int[] {android.R.attr.windowIsTranslucent});
+    TypedArray theme =
+        record.activity.obtainStyledAttributes(new int[] {android.R.attr.windowIsTranslucent});
     boolean translucent = theme.getBoolean(0, false);
     theme.recycle();
     return translucent || record.activity.getWindow().isFloating();
@@ -101,7 +105,16 @@ final class Lifecycle {
     record.configuration = Phone.configuration();
     record.info.applicationInfo = AppProcess.application().getApplicationInfo();
     Activity activity =
-        Reflect.call(AppProcess.thread(), "startActivityNow", null, null, intent, record.info, record.token, state, retained);
+        Reflect.call(
+            AppProcess.thread(),
+            "startActivityNow",
+            null,
+            null,
+            intent,
+            record.info,
+            record.token,
+            state,
+            retained);
     record.activity = activity;
     if (Options.API >= 28 && !record.finishing) {
       // Up to 27, startActivityNow does these too.
@@ -147,9 +160,11 @@ final class Lifecycle {
 
   static void result(Activity activity, ActivityRecord from, int code, Intent data) {
     try {
-      Reflect.call(activity, "dispatchActivityResult", from.resultWho, from.requestCode, code, data);
+      Reflect.call(
+          activity, "dispatchActivityResult", from.resultWho, from.requestCode, code, data);
     } catch (RuntimeException thrown) {
-      throw new RuntimeException("Failure delivering result to activity " + name(activity) + ": " + thrown, thrown);
+      throw new RuntimeException(
+          "Failure delivering result to activity " + name(activity) + ": " + thrown, thrown);
     }
   }
 
@@ -161,7 +176,8 @@ final class Lifecycle {
     AppProcess.during(
         "pause activity " + name(activity),
         () -> {
-          if (!record.finishing && Task.top() != record) instrumentation().callActivityOnUserLeaving(activity);
+          if (!record.finishing && Task.top() != record)
+            instrumentation().callActivityOnUserLeaving(activity);
           instrumentation().callActivityOnPause(activity);
         });
   }
@@ -178,7 +194,9 @@ final class Lifecycle {
     record.stopped = true;
     boolean savesFirst = Options.API < 28 || Options.TARGET_SDK < 28;
     if (save && savesFirst) record.savedState = Parcelled.of(save(record));
-    AppProcess.during("stop activity " + name(record.activity), () -> Reflect.call(record.activity, "performStop"));
+    AppProcess.during(
+        "stop activity " + name(record.activity),
+        () -> Reflect.call(record.activity, "performStop"));
     if (save && !savesFirst) record.savedState = Parcelled.of(save(record));
     View decor = Reflect.get(record.activity, "mDecor");
     if (decor != null) decor.setVisibility(View.INVISIBLE);
@@ -189,7 +207,9 @@ final class Lifecycle {
     if (activity == null) return;
     if (record.finishing) Reflect.set(activity, "mFinished", true);
     stop(record, false);
-    AppProcess.during("destroy activity " + name(activity), () -> instrumentation().callActivityOnDestroy(activity));
+    AppProcess.during(
+        "destroy activity " + name(activity),
+        () -> instrumentation().callActivityOnDestroy(activity));
     activity.getWindow().closeAllPanels();
     View decor = Reflect.get(activity, "mDecor");
     if (decor != null && Reflect.<Boolean>get(activity, "mWindowAdded")) {

@@ -22,13 +22,16 @@ public final class MainLoop {
   public static final long FRAME_MILLIS = 16;
 
   private static final long SETTLE_MILLIS = 700;
+
   /** How long the app gets to react to a late change, and how far that may draw settling out. */
   private static final long AFTERMATH_MILLIS = 250;
 
   private static final long LONGEST_AFTERMATH_MILLIS = 2500;
   private static final long LONGEST_TASK_MILLIS = 10_000;
+
   /** Other threads work in no time here, so what they post is held back, as if they had not. */
   private static final long THREAD_LATENCY_MILLIS = 40;
+
   /** A message that posts itself for ever must not stop the clock. */
   private static final int MESSAGES_PER_MILLI = 200;
 
@@ -85,7 +88,9 @@ public final class MainLoop {
   static void dropMessages() {
     List<Handler> targets = new ArrayList<>();
     synchronized (queue) {
-      for (Message each = Reflect.get(queue, "mMessages"); each != null; each = Reflect.get(each, "next")) {
+      for (Message each = Reflect.get(queue, "mMessages");
+          each != null;
+          each = Reflect.get(each, "next")) {
         if (each.getTarget() != null && !each.isAsynchronous()) targets.add(each.getTarget());
       }
     }
@@ -194,7 +199,8 @@ public final class MainLoop {
     long end = VirtualTime.uptime() + millis;
     for (long now = VirtualTime.uptime(); now < end; now = VirtualTime.uptime()) {
       Background.awaitQuiet();
-      long next = Math.max(now + 1, Math.min(Math.min(end, now + 1000), VirtualTime.nextDeadline()));
+      long next =
+          Math.max(now + 1, Math.min(Math.min(end, now + 1000), VirtualTime.nextDeadline()));
       VirtualTime.advanceTo(next);
       Watchdog.charge(next - now);
       AppThreads.checkpoint();

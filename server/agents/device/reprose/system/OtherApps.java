@@ -16,22 +16,27 @@ import reprose.host.Failures;
 
 /** Stands in for the apps that come with a phone. Any other app is not installed. */
 public final class OtherApps {
-  static final ComponentName STAND_IN = new ComponentName("com.android.standin", "com.android.standin.StandIn");
+  static final ComponentName STAND_IN =
+      new ComponentName("com.android.standin", "com.android.standin.StandIn");
 
   private static final Set<String> SCHEMES =
-      Set.of("http", "https", "mailto", "tel", "sms", "smsto", "geo", "market", "package", "content", "file");
+      Set.of(
+          "http", "https", "mailto", "tel", "sms", "smsto", "geo", "market", "package", "content",
+          "file");
 
   private OtherApps() {}
 
   static OtherScreen open(Intent intent) {
-    if (intent.hasExtra(PackageManager.EXTRA_REQUEST_PERMISSIONS_NAMES)) return Permissions.dialog(intent);
+    if (intent.hasExtra(PackageManager.EXTRA_REQUEST_PERMISSIONS_NAMES))
+      return Permissions.dialog(intent);
     ComponentName named = intent.getComponent();
     if (!handles(intent)) {
       throw Failures.asAndroid(
           new ActivityNotFoundException(
               named == null
                   ? "No Activity found to handle " + intent
-                  : "Unable to find explicit activity class " + named.toShortString()
+                  : "Unable to find explicit activity class "
+                      + named.toShortString()
                       + "; have you declared this activity in your AndroidManifest.xml?"));
     }
     String name = intent.getAction() == null ? named.getClassName() : intent.getAction();
@@ -39,7 +44,10 @@ public final class OtherApps {
   }
 
   private static boolean handles(Intent intent) {
-    String target = intent.getComponent() == null ? intent.getPackage() : intent.getComponent().getPackageName();
+    String target =
+        intent.getComponent() == null
+            ? intent.getPackage()
+            : intent.getComponent().getPackageName();
     if (target != null) return target.equals("android") || target.startsWith("com.android.");
     String action = String.valueOf(intent.getAction());
     if (action.equals(Intent.ACTION_VIEW) && intent.getType() == null) {
@@ -50,7 +58,8 @@ public final class OtherApps {
 
   @Hook(value = "android.app.ApplicationPackageManager#queryIntentActivities", after = true)
   public static void offerStandIn(Call call) {
-    if (((List<?>) call.result).isEmpty() && handles(call.arg(0))) call.result = new ArrayList<>(List.of(standIn()));
+    if (((List<?>) call.result).isEmpty() && handles(call.arg(0)))
+      call.result = new ArrayList<>(List.of(standIn()));
   }
 
   @Hook(value = "android.app.ApplicationPackageManager#resolveActivity", after = true)

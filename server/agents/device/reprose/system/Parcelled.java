@@ -13,6 +13,7 @@ import java.util.function.Function;
 final class Parcelled<T> {
   private final Function<Parcel, T> reader;
   private byte[] bytes;
+
   /** Kept only when the value holds a binder or an open file, which have no bytes. */
   private Parcel live;
 

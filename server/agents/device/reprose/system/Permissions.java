@@ -14,7 +14,10 @@ import reprose.boot.FileJail;
 import reprose.boot.Hook;
 import reprose.host.Options;
 
-/** What the app may do. From Android 6 on it must ask for the dangerous permissions, a group at a time. */
+/**
+ * What the app may do. From Android 6 on it must ask for the dangerous permissions, a group at a
+ * time.
+ */
 public final class Permissions {
   private static final String PREFIX = "android.permission.";
   private static final String READ_STORAGE = PREFIX + "READ_EXTERNAL_STORAGE";
@@ -23,13 +26,15 @@ public final class Permissions {
   /** What the dialog asks, for the permissions whose names match. */
   private static final Map<String, String> GROUPS =
       Map.of(
-          "(READ|WRITE)_EXTERNAL_STORAGE|READ_MEDIA_.*", "access photos, media, and files on your device",
+          "(READ|WRITE)_EXTERNAL_STORAGE|READ_MEDIA_.*",
+              "access photos, media, and files on your device",
           "(READ|WRITE)_CONTACTS|GET_ACCOUNTS", "access your contacts",
           "(READ|WRITE)_CALENDAR", "access your calendar",
           "ACCESS_(FINE|COARSE|BACKGROUND)_LOCATION", "access this device's location",
           "CAMERA", "take pictures and record video",
           "RECORD_AUDIO", "record audio",
-          "READ_PHONE_(STATE|NUMBERS)|CALL_PHONE|(READ|WRITE)_CALL_LOG|PROCESS_OUTGOING_CALLS", "make and manage phone calls",
+          "READ_PHONE_(STATE|NUMBERS)|CALL_PHONE|(READ|WRITE)_CALL_LOG|PROCESS_OUTGOING_CALLS",
+              "make and manage phone calls",
           "(SEND|RECEIVE|READ)_SMS|RECEIVE_(MMS|WAP_PUSH)", "send and view SMS messages",
           "BODY_SENSORS|BLUETOOTH_(SCAN|CONNECT|ADVERTISE)", "use sensors and nearby devices",
           "POST_NOTIFICATIONS", "send you notifications");
@@ -52,10 +57,16 @@ public final class Permissions {
   static boolean isGranted(String permission) {
     if (!isDeclared(permission)) return false;
     String group = group(permission);
-    return group == null || Options.API < 23 || Options.TARGET_SDK < 23 || answers.getOrDefault(group, false);
+    return group == null
+        || Options.API < 23
+        || Options.TARGET_SDK < 23
+        || answers.getOrDefault(group, false);
   }
 
-  @Hook({"android.app.ContextImpl#checkPermission", "android.app.ApplicationPackageManager#checkPermission"})
+  @Hook({
+    "android.app.ContextImpl#checkPermission",
+    "android.app.ApplicationPackageManager#checkPermission"
+  })
   public static Object check(Call call) {
     return status(call.arg(0));
   }
@@ -68,7 +79,8 @@ public final class Permissions {
 
   /** Asks for the groups that are not yet allowed. With none to ask for, it closes at once. */
   static OtherScreen dialog(Intent request) {
-    String[] permissions = request.getStringArrayExtra(PackageManager.EXTRA_REQUEST_PERMISSIONS_NAMES);
+    String[] permissions =
+        request.getStringArrayExtra(PackageManager.EXTRA_REQUEST_PERMISSIONS_NAMES);
     List<String> groups =
         Arrays.stream(permissions)
             .filter(each -> isDeclared(each) && !isGranted(each))
@@ -77,16 +89,25 @@ public final class Permissions {
             .toList();
     if (groups.isEmpty()) {
       OtherScreen none = new OtherScreen(request.getAction(), true, List.of());
-      MainLoop.post(() -> Task.records.stream().filter(it -> it.other == none).forEach(it -> close(it, permissions)));
+      MainLoop.post(
+          () ->
+              Task.records.stream()
+                  .filter(it -> it.other == none)
+                  .forEach(it -> close(it, permissions)));
       return none;
     }
     return ask(request.getAction(), groups, permissions);
   }
 
   private static OtherScreen ask(String name, List<String> groups, String[] permissions) {
-    CharSequence app = AppProcess.application().getApplicationInfo().loadLabel(AppProcess.application().getPackageManager());
+    CharSequence app =
+        AppProcess.application()
+            .getApplicationInfo()
+            .loadLabel(AppProcess.application().getPackageManager());
     List<OtherScreen.Item> items = new ArrayList<>();
-    items.add(new OtherScreen.Item("permission_message", "Allow " + app + " to " + groups.get(0) + "?", null));
+    items.add(
+        new OtherScreen.Item(
+            "permission_message", "Allow " + app + " to " + groups.get(0) + "?", null));
     for (boolean allow : new boolean[] {true, false}) {
       items.add(
           new OtherScreen.Item(
@@ -121,14 +142,17 @@ public final class Permissions {
   }
 
   private static int status(String permission) {
-    return isGranted(permission) ? PackageManager.PERMISSION_GRANTED : PackageManager.PERMISSION_DENIED;
+    return isGranted(permission)
+        ? PackageManager.PERMISSION_GRANTED
+        : PackageManager.PERMISSION_DENIED;
   }
 
   private static boolean isDeclared(String permission) {
     List<String> declared = AppProcess.manifest().requestedPermissions;
     boolean implied =
         READ_STORAGE.equals(permission) && declared.contains(WRITE_STORAGE)
-            || Options.TARGET_SDK < 4 && Set.of(READ_STORAGE, WRITE_STORAGE).contains(String.valueOf(permission));
+            || Options.TARGET_SDK < 4
+                && Set.of(READ_STORAGE, WRITE_STORAGE).contains(String.valueOf(permission));
     return implied || declared.contains(permission);
   }
 

@@ -29,6 +29,7 @@ public final class Phone {
 
   static void prepare() {
     applied = DEFAULTS;
+    forgetLabels();
     publishAirplaneMode();
     fillInBounds();
   }
@@ -68,7 +69,8 @@ public final class Phone {
     Application app = AppProcess.application();
     app.sendBroadcast(new Intent(Intent.ACTION_AIRPLANE_MODE_CHANGED).putExtra("state", on));
     app.sendBroadcast(
-        new Intent(ConnectivityManager.CONNECTIVITY_ACTION).putExtra(ConnectivityManager.EXTRA_NO_CONNECTIVITY, on));
+        new Intent(ConnectivityManager.CONNECTIVITY_ACTION)
+            .putExtra(ConnectivityManager.EXTRA_NO_CONNECTIVITY, on));
   }
 
   @Hook("android.net.ConnectivityManager#getActiveNetworkInfo,getActiveNetwork")
@@ -80,13 +82,16 @@ public final class Phone {
     return new Configuration(Resources.getSystem().getConfiguration());
   }
 
-  /** Brings the display and the resources in line, for an activity that asks for this orientation. */
+  /**
+   * Brings the display and the resources in line, for an activity that asks for this orientation.
+   */
   static void configureFor(int requestedOrientation) {
     String wanted = qualifiers(language, isLandscape(requestedOrientation), dark);
     if (wanted.equals(applied)) return;
     applied = wanted;
     RuntimeEnvironment.setQualifiers("+" + wanted);
     Locale.setDefault(language);
+    forgetLabels();
     fillInBounds();
     AppProcess.application().onConfigurationChanged(configuration());
     Windows.resize();
@@ -95,14 +100,16 @@ public final class Phone {
   private static boolean isLandscape(int requested) {
     return switch (requested) {
       case ActivityInfo.SCREEN_ORIENTATION_LANDSCAPE,
-          ActivityInfo.SCREEN_ORIENTATION_SENSOR_LANDSCAPE,
-          ActivityInfo.SCREEN_ORIENTATION_REVERSE_LANDSCAPE,
-          ActivityInfo.SCREEN_ORIENTATION_USER_LANDSCAPE -> true;
+              ActivityInfo.SCREEN_ORIENTATION_SENSOR_LANDSCAPE,
+              ActivityInfo.SCREEN_ORIENTATION_REVERSE_LANDSCAPE,
+              ActivityInfo.SCREEN_ORIENTATION_USER_LANDSCAPE ->
+          true;
       case ActivityInfo.SCREEN_ORIENTATION_PORTRAIT,
-          ActivityInfo.SCREEN_ORIENTATION_NOSENSOR,
-          ActivityInfo.SCREEN_ORIENTATION_SENSOR_PORTRAIT,
-          ActivityInfo.SCREEN_ORIENTATION_REVERSE_PORTRAIT,
-          ActivityInfo.SCREEN_ORIENTATION_USER_PORTRAIT -> false;
+              ActivityInfo.SCREEN_ORIENTATION_NOSENSOR,
+              ActivityInfo.SCREEN_ORIENTATION_SENSOR_PORTRAIT,
+              ActivityInfo.SCREEN_ORIENTATION_REVERSE_PORTRAIT,
+              ActivityInfo.SCREEN_ORIENTATION_USER_PORTRAIT ->
+          false;
       case ActivityInfo.SCREEN_ORIENTATION_LOCKED -> applied.contains("-land");
       default -> heldSideways;
     };
@@ -115,16 +122,27 @@ public final class Phone {
         + (night ? "-night" : "-notnight");
   }
 
+  private static void forgetLabels() {
+    Reflect.call(Reflect.type("android.app.ApplicationPackageManager"), "configurationChanged");
+  }
+
   private static void publishAirplaneMode() {
     Settings.Global.putInt(
-        AppProcess.application().getContentResolver(), Settings.Global.AIRPLANE_MODE_ON, airplaneMode ? 1 : 0);
+        AppProcess.application().getContentResolver(),
+        Settings.Global.AIRPLANE_MODE_ON,
+        airplaneMode ? 1 : 0);
   }
 
   /** Robolectric leaves this null, and crash reporters print every field. */
   private static void fillInBounds() {
     if (Options.API != 26) return;
     Resources resources = AppProcess.application().getResources();
-    Rect bounds = new Rect(0, 0, resources.getDisplayMetrics().widthPixels, resources.getDisplayMetrics().heightPixels);
+    Rect bounds =
+        new Rect(
+            0,
+            0,
+            resources.getDisplayMetrics().widthPixels,
+            resources.getDisplayMetrics().heightPixels);
     Reflect.set(resources.getConfiguration(), "appBounds", bounds);
   }
 }

@@ -55,10 +55,12 @@ public final class Reflect {
   @SuppressWarnings("unchecked")
   public static <T> T call(Object target, String name, Object... args) {
     try {
-      Method method = method(target, name, args.length).orElseThrow(() -> new NoSuchMethodException(name));
+      Method method =
+          method(target, name, args.length).orElseThrow(() -> new NoSuchMethodException(name));
       Class<?>[] types = method.getParameterTypes();
       Object[] all = Arrays.copyOf(args, types.length);
-      for (int i = args.length; i < all.length; i++) all[i] = types[i] == String.class ? "" : zero(types[i]);
+      for (int i = args.length; i < all.length; i++)
+        all[i] = types[i] == String.class ? "" : zero(types[i]);
       return (T) method.invoke(target, all);
     } catch (ReflectiveOperationException failed) {
       throw rethrow(failed);
@@ -66,7 +68,9 @@ public final class Reflect {
   }
 
   static Object zero(Class<?> type) {
-    return type.isPrimitive() && type != void.class ? Array.get(Array.newInstance(type, 1), 0) : null;
+    return type.isPrimitive() && type != void.class
+        ? Array.get(Array.newInstance(type, 1), 0)
+        : null;
   }
 
   /** Throws it, or what it stands for, whether or not it is checked. */
@@ -97,10 +101,14 @@ public final class Reflect {
         List.of(start, name, arguments),
         unused -> {
           Optional<Method> found = Optional.empty();
-          for (Class<?> type = start; type != null && found.isEmpty(); type = type.getSuperclass()) {
+          for (Class<?> type = start;
+              type != null && found.isEmpty();
+              type = type.getSuperclass()) {
             found =
                 Arrays.stream(type.getDeclaredMethods())
-                    .filter(each -> each.getName().equals(name) && each.getParameterCount() >= arguments)
+                    .filter(
+                        each ->
+                            each.getName().equals(name) && each.getParameterCount() >= arguments)
                     .min(Comparator.comparingInt(Method::getParameterCount));
           }
           found.ifPresent(method -> method.setAccessible(true));

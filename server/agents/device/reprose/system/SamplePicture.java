@@ -18,7 +18,8 @@ final class SamplePicture {
   private static byte[] encode() {
     // Each row starts with the number of its filter, which is none.
     byte[] rows = new byte[(WIDTH + 1) * HEIGHT];
-    for (int y = 0; y < HEIGHT; y++) Arrays.fill(rows, y * (WIDTH + 1) + 1, (y + 1) * (WIDTH + 1), (byte) y);
+    for (int y = 0; y < HEIGHT; y++)
+      Arrays.fill(rows, y * (WIDTH + 1) + 1, (y + 1) * (WIDTH + 1), (byte) y);
     Deflater deflater = new Deflater();
     deflater.setInput(rows);
     deflater.finish();
@@ -26,7 +27,10 @@ final class SamplePicture {
     int length = deflater.deflate(packed);
     deflater.end();
     ByteBuffer png = ByteBuffer.allocate(length + 64).putLong(0x89504E470D0A1A0AL);
-    addChunk(png, "IHDR", ByteBuffer.allocate(13).putInt(WIDTH).putInt(HEIGHT).put((byte) Byte.SIZE).array());
+    addChunk(
+        png,
+        "IHDR",
+        ByteBuffer.allocate(13).putInt(WIDTH).putInt(HEIGHT).put((byte) Byte.SIZE).array());
     addChunk(png, "IDAT", Arrays.copyOf(packed, length));
     addChunk(png, "IEND", new byte[0]);
     return Arrays.copyOf(png.array(), png.position());

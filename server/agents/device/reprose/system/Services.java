@@ -46,6 +46,7 @@ public final class Services {
   static synchronized void prepare() {
     running.clear();
     bindings.clear();
+    if (Options.API >= 26) Jobs.prepare();
   }
 
   @Hook("android.app.ContextImpl#startService,startForegroundService")
@@ -57,7 +58,10 @@ public final class Services {
     record.started = true;
     int id = ++record.lastStart;
     MainLoop.post(
-        () -> AppProcess.during("start service " + name, () -> record.service.onStartCommand(intent.read(), 0, id)));
+        () ->
+            AppProcess.during(
+                "start service " + name,
+                () -> record.service.onStartCommand(intent.read(), 0, id)));
     return name;
   }
 
@@ -77,7 +81,8 @@ public final class Services {
   @Hook("android.app.ContextImpl#bindService")
   public static synchronized Object bind(Call call) {
     ServiceConnection connection = call.first(ServiceConnection.class);
-    if (connection == null) throw Failures.asAndroid(new IllegalArgumentException("connection is null"));
+    if (connection == null)
+      throw Failures.asAndroid(new IllegalArgumentException("connection is null"));
     Integer flags = call.first(Integer.class);
     boolean creates = flags == null || (flags & Context.BIND_AUTO_CREATE) != 0;
     Binding binding = new Binding(resolve(call.arg(0)), new Intent(call.<Intent>arg(0)), creates);
@@ -93,7 +98,8 @@ public final class Services {
   public static synchronized Object unbind(Call call) {
     Binding binding = bindings.remove(call.<ServiceConnection>arg(0));
     if (binding == null) {
-      throw Failures.asAndroid(new IllegalArgumentException("Service not registered: " + call.args[0]));
+      throw Failures.asAndroid(
+          new IllegalArgumentException("Service not registered: " + call.args[0]));
     }
     Running record = running.get(binding.target);
     if (record == null) return null;
@@ -118,18 +124,25 @@ public final class Services {
   }
 
   private static ComponentName resolve(Intent intent) {
-    if (Options.API >= 21 && Options.TARGET_SDK >= 21 && intent.getComponent() == null && intent.getPackage() == null) {
-      throw Failures.asAndroid(new IllegalArgumentException("Service Intent must be explicit: " + intent));
+    if (Options.API >= 21
+        && Options.TARGET_SDK >= 21
+        && intent.getComponent() == null
+        && intent.getPackage() == null) {
+      throw Failures.asAndroid(
+          new IllegalArgumentException("Service Intent must be explicit: " + intent));
     }
     ResolveInfo found = AppProcess.application().getPackageManager().resolveService(intent, 0);
-    return found == null ? null : new ComponentName(found.serviceInfo.packageName, found.serviceInfo.name);
+    return found == null
+        ? null
+        : new ComponentName(found.serviceInfo.packageName, found.serviceInfo.name);
   }
 
   private static Running ensure(ComponentName name) {
     if (running.containsKey(name)) return running.get(name);
     Running record = new Running(name);
     running.put(name, record);
-    MainLoop.post(() -> AppProcess.during("create service " + name.getClassName(), () -> create(record)));
+    MainLoop.post(
+        () -> AppProcess.during("create service " + name.getClassName(), () -> create(record)));
     for (ServiceConnection connection : connections(name)) connect(record, connection);
     return record;
   }
@@ -140,7 +153,15 @@ public final class Services {
     Context context = newBaseContext();
     Reflect.set(context, "mOuterContext", record.service);
     Object system = ActivityService.activityManager(null);
-    Reflect.call(record.service, "attach", context, AppProcess.thread(), className, new Binder(), AppProcess.application(), system);
+    Reflect.call(
+        record.service,
+        "attach",
+        context,
+        AppProcess.thread(),
+        className,
+        new Binder(),
+        AppProcess.application(),
+        system);
     record.service.onCreate();
   }
 
@@ -148,7 +169,11 @@ public final class Services {
     Context apps = AppProcess.application().getBaseContext();
     return Options.API < 21
         ? Reflect.call(apps, "createPackageContext", Options.PACKAGE, Context.CONTEXT_INCLUDE_CODE)
-        : Reflect.call(apps.getClass(), "createAppContext", AppProcess.thread(), Reflect.get(apps, "mPackageInfo"));
+        : Reflect.call(
+            apps.getClass(),
+            "createAppContext",
+            AppProcess.thread(),
+            Reflect.get(apps, "mPackageInfo"));
   }
 
   private static void connect(Running record, ServiceConnection connection) {
@@ -157,9 +182,12 @@ public final class Services {
         () -> {
           if (record.boundWith == null || !record.boundWith.filterEquals(intent)) {
             record.boundWith = intent;
-            AppProcess.during("bind to service " + record.name, () -> record.binder = record.service.onBind(intent));
+            AppProcess.during(
+                "bind to service " + record.name,
+                () -> record.binder = record.service.onBind(intent));
           }
-          if (record.binder != null && isBound(connection)) connection.onServiceConnected(record.name, record.binder);
+          if (record.binder != null && isBound(connection))
+            connection.onServiceConnected(record.name, record.binder);
         });
   }
 
@@ -168,14 +196,18 @@ public final class Services {
   }
 
   private static List<ServiceConnection> connections(ComponentName name) {
-    return bindings.keySet().stream().filter(each -> name.equals(bindings.get(each).target)).toList();
+    return bindings.keySet().stream()
+        .filter(each -> name.equals(bindings.get(each).target))
+        .toList();
   }
 
   private static void destroyIfUnused(Running record) {
     List<ServiceConnection> left = connections(record.name);
     if (record.started || left.stream().anyMatch(each -> bindings.get(each).creates)) return;
     running.remove(record.name);
-    for (ServiceConnection connection : left) MainLoop.post(() -> connection.onServiceDisconnected(record.name));
-    MainLoop.post(() -> AppProcess.during("stop service " + record.name, () -> record.service.onDestroy()));
+    for (ServiceConnection connection : left)
+      MainLoop.post(() -> connection.onServiceDisconnected(record.name));
+    MainLoop.post(
+        () -> AppProcess.during("stop service " + record.name, () -> record.service.onDestroy()));
   }
 }

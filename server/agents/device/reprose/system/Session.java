@@ -11,7 +11,9 @@ import reprose.ui.Screenshot;
 
 /** Answers reprose's requests for the life of one process of the app. */
 final class Session {
-  /** Beyond this share of the heap, or this many threads that would not end, a new JVM is better. */
+  /**
+   * Beyond this share of the heap, or this many threads that would not end, a new JVM is better.
+   */
   private static final double FULL_HEAP = 0.7;
 
   private static final int STRAGGLERS = 16;

@@ -15,16 +15,35 @@ import reprose.host.Options;
 /** The phone's folders, under the paths that a phone gives them. */
 public final class Storage {
   static final String PICTURE = FileJail.SHARED_STORAGE + "/DCIM/picture.png";
+  static final String VIDEO = FileJail.SHARED_STORAGE + "/Movies/video.mp4";
 
   private static final File SHARED = new File(FileJail.SHARED_STORAGE);
   private static final long BLOCK_BYTES = 4096;
   private static final long FREE_BYTES = 4L << 30;
 
   private static final List<String> SYSTEM_FOLDERS =
-      List.of("/dev", "/etc", "/mnt/asec", "/mnt/obb", "/proc", "/sys", "/system/bin", "/system/etc", "/vendor");
+      List.of(
+          "/dev",
+          "/etc",
+          "/mnt/asec",
+          "/mnt/obb",
+          "/proc",
+          "/sys",
+          "/system/bin",
+          "/system/etc",
+          "/vendor");
   private static final List<String> SHARED_FOLDERS =
-      List.of("Alarms", "Android/data", "DCIM", "Download", "Movies", "Music", "Notifications", "Pictures",
-          "Podcasts", "Ringtones");
+      List.of(
+          "Alarms",
+          "Android/data",
+          "DCIM",
+          "Download",
+          "Movies",
+          "Music",
+          "Notifications",
+          "Pictures",
+          "Podcasts",
+          "Ringtones");
 
   private Storage() {}
 
@@ -43,6 +62,8 @@ public final class Storage {
     new File(data, "cache").mkdirs();
     for (String folder : SHARED_FOLDERS) new File(shared, folder).mkdirs();
     Files.write(Path.of(FileJail.onHost(PICTURE)), SamplePicture.PNG);
+    // Nothing here decodes a video, so only its header is there.
+    Files.writeString(Path.of(FileJail.onHost(VIDEO)), "\0\0\0\20ftypmp42\0\0\0\0");
   }
 
   /** Writes a file below the shared storage, whatever the app may do there. */
@@ -79,28 +100,40 @@ public final class Storage {
     return call.args.length == 0 ? SHARED : new File(SHARED, call.<String>arg(0));
   }
 
-  @Hook("android.app.ContextImpl#getExternalFilesDir,getExternalFilesDirs,getExternalCacheDir,"
-      + "getExternalCacheDirs,getObbDir,getObbDirs,getExternalMediaDirs")
+  @Hook(
+      "android.app.ContextImpl#getExternalFilesDir,getExternalFilesDirs,getExternalCacheDir,"
+          + "getExternalCacheDirs,getObbDir,getObbDirs,getExternalMediaDirs")
   public static Object appsSharedFolder(Call call) {
-    String area = call.method.contains("Obb") ? "obb" : call.method.contains("Media") ? "media" : "data";
+    String area =
+        call.method.contains("Obb") ? "obb" : call.method.contains("Media") ? "media" : "data";
     File folder = new File(SHARED, "Android/" + area + "/" + Options.PACKAGE);
-    if (area.equals("data")) folder = new File(folder, call.method.contains("Cache") ? "cache" : "files");
+    if (area.equals("data"))
+      folder = new File(folder, call.method.contains("Cache") ? "cache" : "files");
     if (call.first(String.class) != null) folder = new File(folder, call.first(String.class));
-    if (FileJail.allows(folder.getPath(), FileJail.Access.WRITE)) new File(FileJail.onHost(folder.getPath())).mkdirs();
+    if (FileJail.allows(folder.getPath(), FileJail.Access.WRITE))
+      new File(FileJail.onHost(folder.getPath())).mkdirs();
     return call.method.endsWith("s") ? new File[] {folder} : folder;
   }
 
-  @Hook("android.os.StatFs#getBlockSize,getBlockSizeLong,getBlockCount,getBlockCountLong,getFreeBlocks,"
-      + "getFreeBlocksLong,getAvailableBlocks,getAvailableBlocksLong,getFreeBytes,getAvailableBytes,getTotalBytes")
+  @Hook(
+      "android.os.StatFs#getBlockSize,getBlockSizeLong,getBlockCount,getBlockCountLong,getFreeBlocks,"
+          + "getFreeBlocksLong,getAvailableBlocks,getAvailableBlocksLong,getFreeBytes,getAvailableBytes,getTotalBytes")
   public static Object space(Call call) {
     if (call.method.contains("Size")) return BLOCK_BYTES;
-    long bytes = call.method.contains("Count") || call.method.contains("Total") ? 2 * FREE_BYTES : FREE_BYTES;
+    long bytes =
+        call.method.contains("Count") || call.method.contains("Total")
+            ? 2 * FREE_BYTES
+            : FREE_BYTES;
     return call.method.endsWith("Bytes") ? bytes : bytes / BLOCK_BYTES;
   }
 
-  /** Fonts and ICU's data are unpacked once, in the cache. Android 15 brings its own of the latter. */
+  /**
+   * Fonts and ICU's data are unpacked once, in the cache. Android 15 brings its own of the latter.
+   */
   @Hook("org.robolectric.nativeruntime.DefaultNativeRuntimeLoader#assetDirectory")
   public static Object nativeAssets(Call call) {
-    return call.args[0].equals("icu") && Options.API >= 35 ? Call.PROCEED : Path.of(Options.NATIVE_ASSETS);
+    return call.args[0].equals("icu") && Options.API >= 35
+        ? Call.PROCEED
+        : Path.of(Options.NATIVE_ASSETS);
   }
 }

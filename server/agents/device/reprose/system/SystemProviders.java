@@ -16,7 +16,9 @@ import org.robolectric.shadows.ShadowContentResolver;
 import reprose.boot.FileJail;
 import reprose.host.Failures;
 
-/** The providers that come with a phone, holding one contact, one message and one picture. */
+/**
+ * The providers that come with a phone, holding one contact, one message, a picture and a video.
+ */
 final class SystemProviders extends ContentProvider {
   /** It serves what the user picked, and so asks for no permission. */
   static final String PICKED = "com.android.standin.documents";
@@ -24,16 +26,44 @@ final class SystemProviders extends ContentProvider {
   /** By authority, the permission that reading takes. */
   private static final Map<String, String> PERMISSIONS =
       Map.of(
-          "com.android.contacts", "READ_CONTACTS", "contacts", "READ_CONTACTS",
-          "com.android.calendar", "READ_CALENDAR", "call_log", "READ_CALL_LOG",
-          "sms", "READ_SMS", "mms", "READ_SMS", "mms-sms", "READ_SMS", "media", "", "downloads", "", PICKED, "");
+          "com.android.contacts",
+          "READ_CONTACTS",
+          "contacts",
+          "READ_CONTACTS",
+          "com.android.calendar",
+          "READ_CALENDAR",
+          "call_log",
+          "READ_CALL_LOG",
+          "sms",
+          "READ_SMS",
+          "mms",
+          "READ_SMS",
+          "mms-sms",
+          "READ_SMS",
+          "media",
+          "",
+          "downloads",
+          "",
+          PICKED,
+          "");
 
   /** By a segment of the path, the rows that it stands for. */
   private static final Map<String, String> FILTERS =
       Map.of(
-          "inbox", "type = 1", "sent", "type = 2", "draft", "type = 3", "outbox", "type = 4",
-          "phones", "mimetype LIKE '%/phone_v2'", "emails", "mimetype LIKE '%/email_v2'",
-          "postals", "mimetype LIKE '%/postal-address_v2'");
+          "inbox",
+          "type = 1",
+          "sent",
+          "type = 2",
+          "draft",
+          "type = 3",
+          "outbox",
+          "type = 4",
+          "phones",
+          "mimetype LIKE '%/phone_v2'",
+          "emails",
+          "mimetype LIKE '%/email_v2'",
+          "postals",
+          "mimetype LIKE '%/postal-address_v2'");
 
   private static volatile boolean contactWasPicked;
 
@@ -64,12 +94,15 @@ final class SystemProviders extends ContentProvider {
   @Override
   public Cursor query(Uri uri, String[] columns, String where, String[] values, String order) {
     String table = table(uri);
-    return SystemTables.use(table, db -> db.query(table, columns, where(uri, where), values, null, null, order));
+    return SystemTables.use(
+        table, db -> db.query(table, columns, where(uri, where), values, null, null, order));
   }
 
   @Override
   public String getType(Uri uri) {
-    return uri.getAuthority().equals(PICKED) || uri.getAuthority().equals("media") ? cell(uri, "mime_type") : null;
+    return uri.getAuthority().equals(PICKED) || uri.getAuthority().equals("media")
+        ? cell(uri, "mime_type")
+        : null;
   }
 
   @Override
@@ -95,7 +128,8 @@ final class SystemProviders extends ContentProvider {
   public ParcelFileDescriptor openFile(Uri uri, String mode) throws FileNotFoundException {
     String path = cell(uri, "_data");
     if (path == null) path = FileJail.SHARED_STORAGE + "/Download/" + Uri.encode(uri.getPath());
-    return ParcelFileDescriptor.open(new File(FileJail.onHost(path)), ParcelFileDescriptor.parseMode(mode));
+    return ParcelFileDescriptor.open(
+        new File(FileJail.onHost(path)), ParcelFileDescriptor.parseMode(mode));
   }
 
   private String cell(Uri uri, String column) {
@@ -108,9 +142,15 @@ final class SystemProviders extends ContentProvider {
     String authority = uri.getAuthority();
     String permission = PERMISSIONS.get(authority);
     boolean picked = contactWasPicked && authority.endsWith("contacts");
-    if (!permission.isEmpty() && !picked && !Permissions.isGranted("android.permission." + permission)) {
+    if (!permission.isEmpty()
+        && !picked
+        && !Permissions.isGranted("android.permission." + permission)) {
       throw Failures.asAndroid(
-          new SecurityException("Permission Denial: opening provider " + authority + " requires android.permission." + permission));
+          new SecurityException(
+              "Permission Denial: opening provider "
+                  + authority
+                  + " requires android.permission."
+                  + permission));
     }
     if (authority.endsWith("sms")) return "sms";
     List<String> path = uri.getPathSegments();

@@ -9,11 +9,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import reprose.host.Options;
 
-/** The data behind the system's providers. A table or a column exists as soon as the app names it. */
+/**
+ * The data behind the system's providers. A table or a column exists as soon as the app names it.
+ */
 final class SystemTables {
   private static final File FILE = new File(Options.SCRATCH, "providers.db");
   private static final Pattern MISSING =
-      Pattern.compile("no such table: (\\w+)|(?:no such column:|has no column named) (?:\\w+\\.)?(\\w+)");
+      Pattern.compile(
+          "no such table: (\\w+)|(?:no such column:|has no column named) (?:\\w+\\.)?(\\w+)");
   private static final int MOST_COLUMNS = 100;
   private static final long LAST_YEAR = 1_700_000_000_000L;
   private static final String NAME = "Alex Example";
@@ -46,7 +49,11 @@ final class SystemTables {
         database.execSQL(
             missing.group(1) != null
                 ? "CREATE TABLE " + table + " (_id INTEGER PRIMARY KEY)"
-                : "ALTER TABLE " + table + " ADD COLUMN " + missing.group(2) + affinity(missing.group(2)));
+                : "ALTER TABLE "
+                    + table
+                    + " ADD COLUMN "
+                    + missing.group(2)
+                    + affinity(missing.group(2)));
       }
     }
   }
@@ -54,7 +61,8 @@ final class SystemTables {
   /** {@code cells} are names and values by turns. */
   static long insert(String table, Object... cells) {
     ContentValues row = new ContentValues();
-    for (int i = 0; i < cells.length; i += 2) row.put((String) cells[i], String.valueOf(cells[i + 1]));
+    for (int i = 0; i < cells.length; i += 2)
+      row.put((String) cells[i], String.valueOf(cells[i + 1]));
     return use(table, db -> db.insertOrThrow(table, "_id", row));
   }
 
@@ -68,19 +76,62 @@ final class SystemTables {
     database = SQLiteDatabase.openOrCreateDatabase(FILE, null);
     if (!isNew) return;
     insert(
-        "sms", "thread_id", 1, "address", NUMBER, "body", "See you at noon", "date", LAST_YEAR, "type", 1, "read", 0);
+        "sms",
+        "thread_id",
+        1,
+        "address",
+        NUMBER,
+        "body",
+        "See you at noon",
+        "date",
+        LAST_YEAR,
+        "type",
+        1,
+        "read",
+        0);
     insert(
-        "contacts", "contact_id", 1, "display_name", NAME, "lookup", "alex", "has_phone_number", 1,
-        "in_visible_group", 1, "deleted", 0, "number", NUMBER);
+        "contacts",
+        "contact_id",
+        1,
+        "display_name",
+        NAME,
+        "lookup",
+        "alex",
+        "has_phone_number",
+        1,
+        "in_visible_group",
+        1,
+        "deleted",
+        0,
+        "number",
+        NUMBER);
     addDetail("phone_v2", NUMBER);
     addDetail("email_v2", "alex@example.com");
     addDetail("name", NAME);
     Pickers.index("images", new File(Storage.PICTURE));
+    Pickers.index("of_video", new File(Storage.VIDEO));
   }
 
   private static void addDetail(String kind, String value) {
     insert(
-        "data", "contact_id", 1, "raw_contact_id", 1, "lookup", "alex", "display_name", NAME, "has_phone_number", 1,
-        "in_visible_group", 1, "mimetype", "vnd.android.cursor.item/" + kind, "data1", value, "data2", 2);
+        "data",
+        "contact_id",
+        1,
+        "raw_contact_id",
+        1,
+        "lookup",
+        "alex",
+        "display_name",
+        NAME,
+        "has_phone_number",
+        1,
+        "in_visible_group",
+        1,
+        "mimetype",
+        "vnd.android.cursor.item/" + kind,
+        "data1",
+        value,
+        "data2",
+        2);
   }
 }

@@ -72,13 +72,16 @@ public final class Task {
     for (ActivityRecord record : records) {
       record.activity = null;
       record.resumed = false;
-      if (record.savedState != null && !record.savedState.outlivesProcess()) record.savedState = null;
+      if (record.savedState != null && !record.savedState.outlivesProcess())
+        record.savedState = null;
     }
   }
 
   private static Intent launchIntent() {
-    Intent intent = AppProcess.application().getPackageManager().getLaunchIntentForPackage(Options.PACKAGE);
-    if (intent == null) throw new UnsupportedOperationException("the app has no activity for the launcher");
+    Intent intent =
+        AppProcess.application().getPackageManager().getLaunchIntentForPackage(Options.PACKAGE);
+    if (intent == null)
+      throw new UnsupportedOperationException("the app has no activity for the launcher");
     return intent;
   }
 
@@ -94,13 +97,15 @@ public final class Task {
     record.requestCode = requestCode;
     ActivityRecord caller = find(from);
     if (requestCode >= 0) record.resultTo = caller;
-    else if (caller != null && has(intent, Intent.FLAG_ACTIVITY_FORWARD_RESULT)) takeOverResult(record, caller);
+    else if (caller != null && has(intent, Intent.FLAG_ACTIVITY_FORWARD_RESULT))
+      takeOverResult(record, caller);
     atHome = false;
     Lifecycle.schedule();
     if (record.info != null) {
       record.orientation = record.info.screenOrientation;
       record.noHistory =
-          (record.info.flags & ActivityInfo.FLAG_NO_HISTORY) != 0 || has(intent, Intent.FLAG_ACTIVITY_NO_HISTORY);
+          (record.info.flags & ActivityInfo.FLAG_NO_HISTORY) != 0
+              || has(intent, Intent.FLAG_ACTIVITY_NO_HISTORY);
       if (reuse(record, intent)) return;
     }
     records.add(record);
@@ -112,7 +117,8 @@ public final class Task {
     String type = intent.resolveTypeIfNeeded(AppProcess.application().getContentResolver());
     Intent typed = new Intent(intent).setDataAndType(intent.getData(), type);
     int flags = PackageManager.GET_META_DATA | PackageManager.MATCH_DEFAULT_ONLY;
-    List<ResolveInfo> found = AppProcess.application().getPackageManager().queryIntentActivities(typed, flags);
+    List<ResolveInfo> found =
+        AppProcess.application().getPackageManager().queryIntentActivities(typed, flags);
     for (ResolveInfo each : found) {
       if (each.activityInfo.packageName.equals(Options.PACKAGE)) return each.activityInfo;
     }
@@ -132,18 +138,26 @@ public final class Task {
     if (newTask && has(intent, Intent.FLAG_ACTIVITY_CLEAR_TASK)) finishAll();
     ActivityRecord old = null;
     for (ActivityRecord each : records) {
-      if (!each.finishing && each.info != null && each.info.name.equals(record.info.name)) old = each;
+      if (!each.finishing && each.info != null && each.info.name.equals(record.info.name))
+        old = each;
     }
     if (old == null) return false;
     int mode = record.info.launchMode;
-    boolean single = mode != ActivityInfo.LAUNCH_MULTIPLE || has(intent, Intent.FLAG_ACTIVITY_SINGLE_TOP);
+    boolean single =
+        mode != ActivityInfo.LAUNCH_MULTIPLE || has(intent, Intent.FLAG_ACTIVITY_SINGLE_TOP);
     if (has(intent, Intent.FLAG_ACTIVITY_CLEAR_TOP) || mode == ActivityInfo.LAUNCH_SINGLE_TASK) {
-      records.subList(records.indexOf(old) + (single ? 1 : 0), records.size()).forEach(Task::cancel);
-    } else if (has(intent, Intent.FLAG_ACTIVITY_REORDER_TO_FRONT) || mode == ActivityInfo.LAUNCH_SINGLE_INSTANCE) {
+      records
+          .subList(records.indexOf(old) + (single ? 1 : 0), records.size())
+          .forEach(Task::cancel);
+    } else if (has(intent, Intent.FLAG_ACTIVITY_REORDER_TO_FRONT)
+        || mode == ActivityInfo.LAUNCH_SINGLE_INSTANCE) {
       records.remove(old);
       records.add(old);
       single = true;
-    } else if (newTask && isRoot(old) && intent.filterEquals(old.intent.read()) && !(single && top() == old)) {
+    } else if (newTask
+        && isRoot(old)
+        && intent.filterEquals(old.intent.read())
+        && !(single && top() == old)) {
       return true; // The launcher's intent only brings the task forward.
     }
     if (!single || top() != old) return false;
@@ -152,7 +166,11 @@ public final class Task {
   }
 
   static boolean isRoot(ActivityRecord record) {
-    return records.stream().filter(each -> !each.finishing || each == record).findFirst().orElse(null) == record;
+    return records.stream()
+            .filter(each -> !each.finishing || each == record)
+            .findFirst()
+            .orElse(null)
+        == record;
   }
 
   public static synchronized void finish(ActivityRecord record, int resultCode, Intent data) {
@@ -161,7 +179,9 @@ public final class Task {
     if (record.resultTo != null) {
       Parcelled<Intent> result = data == null ? null : Parcelled.of(data);
       record.resultTo.deliveries.add(
-          activity -> Lifecycle.result(activity, record, resultCode, result == null ? null : result.read()));
+          activity ->
+              Lifecycle.result(
+                  activity, record, resultCode, result == null ? null : result.read()));
     }
     Lifecycle.schedule();
   }

@@ -61,6 +61,7 @@ final class Activities implements ActivityInvoker {
   }
 
   private static RuntimeException unsupported(String method) {
-    return new UnsupportedOperationException("the embedded device lacks ActivityScenario." + method);
+    return new UnsupportedOperationException(
+        "the embedded device lacks ActivityScenario." + method);
   }
 }

@@ -28,7 +28,10 @@ import reprose.ui.Keyboard;
 import reprose.ui.Touchscreen;
 import reprose.ui.Windows;
 
-/** The system's side of UI Automator. It finds widgets by their own traits, but not by their relatives. */
+/**
+ * The system's side of UI Automator. It finds widgets by their own traits, but not by their
+ * relatives.
+ */
 @SuppressWarnings("deprecation")
 public final class Automation {
   private static final String SYSTEM_PACKAGE = "com.android.packageinstaller";
@@ -103,7 +106,8 @@ public final class Automation {
     ActivityRecord top = Task.top();
     if (top != null && top.other != null) {
       for (OtherScreen.Item item : top.other.items()) {
-        AccessibilityNodeInfo node = node(SYSTEM_PACKAGE, top.other.bounds(item), item.action() != null);
+        AccessibilityNodeInfo node =
+            node(SYSTEM_PACKAGE, top.other.bounds(item), item.action() != null);
         node.setViewIdResourceName(SYSTEM_PACKAGE + ":id/" + item.id());
         node.setText(item.text());
         nodes.add(node);
@@ -129,7 +133,9 @@ public final class Automation {
     node.setClassName(view.getClass().getName());
     node.setEnabled(view.isEnabled());
     node.setContentDescription(view.getContentDescription());
-    if (view.getId() >> 24 > 0) node.setViewIdResourceName(AppProcess.application().getResources().getResourceName(view.getId()));
+    if (view.getId() >> 24 > 0)
+      node.setViewIdResourceName(
+          AppProcess.application().getResources().getResourceName(view.getId()));
     if (view instanceof TextView label) node.setText(label.getText().toString());
     nodes.add(node);
     if (view instanceof ViewGroup group) {

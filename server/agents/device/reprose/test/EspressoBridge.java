@@ -33,7 +33,8 @@ public final class EspressoBridge implements UiController, ControlledLooper {
   @Hook("androidx.test.internal.platform.ServiceLoaderWrapper#loadService")
   public static Object service(Call call) {
     Class<?> wanted = call.arg(0);
-    if (wanted == UiController.class || wanted == ControlledLooper.class) return List.of(new EspressoBridge());
+    if (wanted == UiController.class || wanted == ControlledLooper.class)
+      return List.of(new EspressoBridge());
     if (wanted == ActivityInvoker.class) return List.of(new Activities());
     // Espresso would ask the context class loader, which is the app's.
     return ServiceLoader.load(wanted, wanted.getClassLoader()).stream().map(Provider::get).toList();
@@ -101,8 +102,10 @@ public final class EspressoBridge implements UiController, ControlledLooper {
 
   @Override
   public boolean injectString(String text) {
-    KeyEvent[] events = KeyCharacterMap.load(KeyCharacterMap.VIRTUAL_KEYBOARD).getEvents(text.toCharArray());
-    if (events == null) throw new IllegalArgumentException("no keys type \"" + text + "\": use replaceText");
+    KeyEvent[] events =
+        KeyCharacterMap.load(KeyCharacterMap.VIRTUAL_KEYBOARD).getEvents(text.toCharArray());
+    if (events == null)
+      throw new IllegalArgumentException("no keys type \"" + text + "\": use replaceText");
     for (KeyEvent event : events) injectKeyEvent(event);
     return true;
   }

@@ -40,7 +40,8 @@ final class Shell {
     } else if (is("pm grant \\S+ (\\S+)")) {
       Permissions.grant(words.group(1));
     } else if (is("mkdir (?:-p )?(?:/sdcard|/storage/emulated/0)(\\S*)")) {
-      new File(FileJail.onHost(FileJail.SHARED_STORAGE + Path.of("/", words.group(1)).normalize())).mkdirs();
+      new File(FileJail.onHost(FileJail.SHARED_STORAGE + Path.of("/", words.group(1)).normalize()))
+          .mkdirs();
     } else if (is("touch " + SHARED)) {
       Storage.push(words.group(1), new byte[0]);
     } else if (is("cp (\\S+) " + SHARED)) {

@@ -26,7 +26,9 @@ import reprose.host.Watchdog;
 import reprose.system.AppProcess;
 import reprose.system.MainLoop;
 
-/** Runs compiled JUnit tests against the app. They share its main thread, whatever runner they name. */
+/**
+ * Runs compiled JUnit tests against the app. They share its main thread, whatever runner they name.
+ */
 public final class TestRunner {
   private TestRunner() {}
 
@@ -37,9 +39,13 @@ public final class TestRunner {
     try (URLClassLoader loader = loader(request);
         Stream<Path> files = Files.walk(folder)) {
       for (Path file : files.filter(each -> each.toString().endsWith(".class")).sorted().toList()) {
-        String name = folder.relativize(file).toString().replaceAll("\\.class$", "").replace('/', '.');
+        String name =
+            folder.relativize(file).toString().replaceAll("\\.class$", "").replace('/', '.');
         Arrays.stream(load(loader, name).getMethods())
-            .filter(method -> method.isAnnotationPresent(Test.class) && !method.isAnnotationPresent(Ignore.class))
+            .filter(
+                method ->
+                    method.isAnnotationPresent(Test.class)
+                        && !method.isAnnotationPresent(Ignore.class))
             .map(Method::getName)
             .sorted()
             .forEach(method -> tests.add(name + "#" + method));
@@ -85,7 +91,9 @@ public final class TestRunner {
     return first[0];
   }
 
-  /** An action such as replaceText calls the app directly, so its crash comes out through Espresso. */
+  /**
+   * An action such as replaceText calls the app directly, so its crash comes out through Espresso.
+   */
   private static void blameAppOrTest(Throwable thrown, String testClass, JsonObject reply) {
     List<Throwable> chain = Failures.chain(thrown);
     Throwable apps = null;

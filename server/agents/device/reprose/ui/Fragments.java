@@ -24,7 +24,8 @@ final class Fragments {
     List<android.app.Fragment> added = manager == null ? null : Reflect.get(manager, "mAdded");
     for (android.app.Fragment fragment : added == null ? List.<android.app.Fragment>of() : added) {
       boolean isDialog = fragment instanceof android.app.DialogFragment;
-      if (!(isDialog || fragment.isVisible() && !HitTest.shownPart(fragment.getView()).isEmpty())) continue;
+      if (!(isDialog || fragment.isVisible() && !HitTest.shownPart(fragment.getView()).isEmpty()))
+        continue;
       names.add(fragment.getClass().getName());
       addPlatforms(Reflect.get(fragment, "mChildFragmentManager"), names);
     }

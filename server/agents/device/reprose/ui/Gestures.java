@@ -60,12 +60,15 @@ public final class Gestures {
     send(MotionEvent.ACTION_UP, fingers[0]);
   }
 
-  private static void stroke(Point from, Point to, long holdMillis, long stepMillis, long restMillis) {
+  private static void stroke(
+      Point from, Point to, long holdMillis, long stepMillis, long restMillis) {
     send(MotionEvent.ACTION_DOWN, new PointF(from));
     MainLoop.pass(holdMillis);
     for (int step = 1; step <= STEPS && stepMillis > 0; step++) {
       MainLoop.pass(stepMillis);
-      send(MotionEvent.ACTION_MOVE, new PointF(between(from.x, to.x, step), between(from.y, to.y, step)));
+      send(
+          MotionEvent.ACTION_MOVE,
+          new PointF(between(from.x, to.x, step), between(from.y, to.y, step)));
     }
     if (restMillis > 0) {
       MainLoop.pass(restMillis);
@@ -80,7 +83,9 @@ public final class Gestures {
   }
 
   private static PointF[] around(Point centre, float span) {
-    return new PointF[] {new PointF(centre.x - span / 2, centre.y), new PointF(centre.x + span / 2, centre.y)};
+    return new PointF[] {
+      new PointF(centre.x - span / 2, centre.y), new PointF(centre.x + span / 2, centre.y)
+    };
   }
 
   private static void send(int action, PointF... fingers) {
@@ -100,8 +105,20 @@ public final class Gestures {
     }
     MotionEvent event =
         MotionEvent.obtain(
-            downTime, now, action, fingers.length, properties, places, 0, 0, 1, 1, 0, 0,
-            InputDevice.SOURCE_TOUCHSCREEN, 0);
+            downTime,
+            now,
+            action,
+            fingers.length,
+            properties,
+            places,
+            0,
+            0,
+            1,
+            1,
+            0,
+            0,
+            InputDevice.SOURCE_TOUCHSCREEN,
+            0);
     Touchscreen.inject(event);
     event.recycle();
   }

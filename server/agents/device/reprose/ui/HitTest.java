@@ -13,10 +13,14 @@ import java.util.List;
 import java.util.Map;
 import reprose.host.Options;
 
-/** Works out where a touch would arrive, without sending one. It holds for one look at the screen. */
+/**
+ * Works out where a touch would arrive, without sending one. It holds for one look at the screen.
+ */
 public final class HitTest {
   /** Places to try in a view, in sixths of its width and height: the centre first. */
-  private static final int[][] SPOTS = {{3, 3}, {1, 3}, {5, 3}, {3, 1}, {3, 5}, {1, 1}, {5, 1}, {1, 5}, {5, 5}};
+  private static final int[][] SPOTS = {
+    {3, 3}, {1, 3}, {5, 3}, {3, 1}, {3, 5}, {1, 1}, {5, 1}, {1, 5}, {5, 5}
+  };
 
   private final List<View> windows = Windows.showing();
   private final Map<View, Rect> shown = new IdentityHashMap<>();
@@ -54,7 +58,8 @@ public final class HitTest {
       int y = part.top + part.height() * spot[1] / 6;
       if (Windows.at(windows, x, y) != view.getRootView()) continue;
       View target = target(view.getRootView(), x, y);
-      if (target == null || isInside(view, target) && !isBehindDrawer(view, target)) return new Point(x, y);
+      if (target == null || isInside(view, target) && !isBehindDrawer(view, target))
+        return new Point(x, y);
       if (onDescendant == null && isInside(target, view)) onDescendant = new Point(x, y);
       if (onDescendant != null && !acts) break;
     }
@@ -84,7 +89,9 @@ public final class HitTest {
     if (!"drawer".equals(Kinds.container(group))) return null;
     for (int i = group.getChildCount() - 1; i > 0; i--) {
       View child = group.getChildAt(i);
-      if (child.getVisibility() == View.VISIBLE && !shown(child).isEmpty() && shown(child).width() < group.getWidth()) {
+      if (child.getVisibility() == View.VISIBLE
+          && !shown(child).isEmpty()
+          && shown(child).width() < group.getWidth()) {
         return child;
       }
     }

@@ -17,17 +17,23 @@ import reprose.boot.Hook;
 import reprose.system.AppProcess;
 import reprose.system.Reflect;
 
-/** Which resource the picture in a view came from. A drawable does not know, so loading is watched. */
+/**
+ * Which resource the picture in a view came from. A drawable does not know, so loading is watched.
+ */
 public final class Icons {
   private static final int APP_PACKAGE_ID = 0x7f;
 
   /** By drawable, and by its constant state, from which copies are made. */
-  private static final Map<Object, Integer> origins = Collections.synchronizedMap(new WeakHashMap<>());
+  private static final Map<Object, Integer> origins =
+      Collections.synchronizedMap(new WeakHashMap<>());
 
   private Icons() {}
 
   @Hook(
-      value = {"android.content.res.Resources#loadDrawable", "android.content.res.ResourcesImpl#loadDrawable"},
+      value = {
+        "android.content.res.Resources#loadDrawable",
+        "android.content.res.ResourcesImpl#loadDrawable"
+      },
       after = true)
   public static void loaded(Call call) {
     TypedValue value = call.first(TypedValue.class);
@@ -43,7 +49,10 @@ public final class Icons {
     if (view instanceof TextView text) Collections.addAll(pictures, text.getCompoundDrawables());
     Integer id = null;
     for (Drawable picture : pictures) id = id == null ? origin(picture) : id;
-    boolean bare = view instanceof TextView text ? text.length() == 0 && !text.onCheckIsTextEditor() : view instanceof ImageView;
+    boolean bare =
+        view instanceof TextView text
+            ? text.length() == 0 && !text.onCheckIsTextEditor()
+            : view instanceof ImageView;
     if (id == null && bare) {
       id = origin(view.getBackground());
       if (id != null && id >>> 24 != APP_PACKAGE_ID) return null;

@@ -56,21 +56,26 @@ public final class Keyboard {
 
   /** True if the focused field has an action such as Done or Search, which is then performed. */
   private static boolean pressActionKey() {
-    if (Windows.focused() == null || !(Windows.focused().findFocus() instanceof EditText field)) return false;
+    if (Windows.focused() == null || !(Windows.focused().findFocus() instanceof EditText field))
+      return false;
     boolean[] performed = {false};
     MainLoop.guard(
         () -> {
           EditorInfo info = new EditorInfo();
           InputConnection connection = field.onCreateInputConnection(info);
-          if (connection == null || (info.imeOptions & EditorInfo.IME_FLAG_NO_ENTER_ACTION) != 0) return;
-          int action = info.actionId != 0 ? info.actionId : info.imeOptions & EditorInfo.IME_MASK_ACTION;
-          performed[0] = action != EditorInfo.IME_ACTION_NONE && connection.performEditorAction(action);
+          if (connection == null || (info.imeOptions & EditorInfo.IME_FLAG_NO_ENTER_ACTION) != 0)
+            return;
+          int action =
+              info.actionId != 0 ? info.actionId : info.imeOptions & EditorInfo.IME_MASK_ACTION;
+          performed[0] =
+              action != EditorInfo.IME_ACTION_NONE && connection.performEditorAction(action);
         });
     return performed[0];
   }
 
   private static EditText fieldAt(View view, Point at) {
-    if (view.getVisibility() != View.VISIBLE || !HitTest.shownPart(view).contains(at.x, at.y)) return null;
+    if (view.getVisibility() != View.VISIBLE || !HitTest.shownPart(view).contains(at.x, at.y))
+      return null;
     if (view instanceof EditText field) return field;
     if (view instanceof ViewGroup group) {
       for (View child : HitTest.frontToBack(group)) {

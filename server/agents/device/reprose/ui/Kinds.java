@@ -42,15 +42,20 @@ final class Kinds {
 
   static String role(View view) {
     if (view instanceof EditText) return "field";
-    if (view instanceof Switch || view instanceof ToggleButton || is(view, "SwitchCompat")) return "switch";
+    if (view instanceof Switch || view instanceof ToggleButton || is(view, "SwitchCompat"))
+      return "switch";
     if (view instanceof RadioButton) return "radio";
     if (view instanceof CompoundButton) return "checkbox";
     if (view instanceof CheckedTextView) {
-      boolean single = view.getParent() instanceof ListView list && list.getChoiceMode() == ListView.CHOICE_MODE_SINGLE;
+      boolean single =
+          view.getParent() instanceof ListView list
+              && list.getChoiceMode() == ListView.CHOICE_MODE_SINGLE;
       return single ? "radio" : "checkbox";
     }
-    if (is(view.getParent(), "TabWidget") || LINEAGE.get(view.getClass()).contains("$TabView ")) return "tab";
-    if (view instanceof Button || view instanceof ImageButton || is(view, "ActionMenuItemView")) return "button";
+    if (is(view.getParent(), "TabWidget") || LINEAGE.get(view.getClass()).contains("$TabView "))
+      return "tab";
+    if (view instanceof Button || view instanceof ImageButton || is(view, "ActionMenuItemView"))
+      return "button";
     if (view instanceof AbsSpinner) return "spinner";
     if (view instanceof AbsSeekBar) return "slider";
     if (view instanceof WebView) return "web";
@@ -62,13 +67,16 @@ final class Kinds {
   /** Null if it holds nothing beyond its edges. */
   static String container(View view) {
     if (!(view instanceof ViewGroup) || view instanceof AbsSpinner) return null;
-    if (view instanceof ScrollView || view instanceof HorizontalScrollView || is(view, "NestedScrollView")) {
+    if (view instanceof ScrollView
+        || view instanceof HorizontalScrollView
+        || is(view, "NestedScrollView")) {
       return "scroll-view";
     }
     if (view instanceof AdapterView) return "adapter-view";
     // A shrunk app renames the libraries' classes, but keeps their setters.
     if (is(view, "RecyclerView") || declares(view, "setRecycledViewPool")) return "recycler-view";
-    if (is(view, "ViewPager") || is(view, "ViewPager2") || declares(view, "setOffscreenPageLimit")) return "pager";
+    if (is(view, "ViewPager") || is(view, "ViewPager2") || declares(view, "setOffscreenPageLimit"))
+      return "pager";
     return is(view, "DrawerLayout") || declares(view, "setDrawerLockMode") ? "drawer" : null;
   }
 

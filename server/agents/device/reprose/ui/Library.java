@@ -6,7 +6,9 @@ import java.lang.reflect.Method;
 import reprose.host.AppClasses;
 import reprose.host.AppLoader;
 
-/** Reads from the libraries inside the APK. The answer is null where shrinking has renamed a member. */
+/**
+ * Reads from the libraries inside the APK. The answer is null where shrinking has renamed a member.
+ */
 final class Library {
   private Library() {}
 
@@ -14,8 +16,14 @@ final class Library {
     if (target == null || AppClasses.declarer(target.getClass(), name).isEmpty()) return null;
     try {
       Class<?> declarer =
-          target.getClass().getClassLoader().loadClass(AppClasses.declarer(target.getClass(), name).replace('/', '.'));
-      Method method = args.length == 0 ? declarer.getDeclaredMethod(name) : declarer.getDeclaredMethod(name, View.class);
+          target
+              .getClass()
+              .getClassLoader()
+              .loadClass(AppClasses.declarer(target.getClass(), name).replace('/', '.'));
+      Method method =
+          args.length == 0
+              ? declarer.getDeclaredMethod(name)
+              : declarer.getDeclaredMethod(name, View.class);
       method.setAccessible(true);
       return method.invoke(target, (Object[]) args);
     } catch (ReflectiveOperationException | LinkageError notNow) {

@@ -12,13 +12,21 @@ import reprose.system.Reflect;
 
 /** The app's code that is attached to a view. */
 final class Listeners {
-  private static final Pattern LIBRARY = Pattern.compile("(android[/.]|androidx[/.]|com.google.android.material).*");
+  private static final Pattern LIBRARY =
+      Pattern.compile("(android[/.]|androidx[/.]|com.google.android.material).*");
   private static final List<String> OF_ANY_VIEW =
-      List.of("mOnClickListener", "mOnLongClickListener", "mOnTouchListener", "mOnCreateContextMenuListener");
+      List.of(
+          "mOnClickListener",
+          "mOnLongClickListener",
+          "mOnTouchListener",
+          "mOnCreateContextMenuListener");
   private static final List<String> OF_SOME_VIEWS =
       List.of(
-          "mOnCheckedChangeListener", "mOnItemClickListener", "mOnItemLongClickListener",
-          "mOnItemSelectedListener", "mOnSeekBarChangeListener");
+          "mOnCheckedChangeListener",
+          "mOnItemClickListener",
+          "mOnItemLongClickListener",
+          "mOnItemSelectedListener",
+          "mOnSeekBarChangeListener");
 
   private Listeners() {}
 

@@ -43,7 +43,8 @@ public final class ScreenReader {
       foreground.addProperty("other", top.other.name());
       reader.addOther(top.other);
     } else {
-      foreground.addProperty("activity", top.info.targetActivity == null ? top.info.name : top.info.targetActivity);
+      foreground.addProperty(
+          "activity", top.info.targetActivity == null ? top.info.name : top.info.targetActivity);
       for (View root : Windows.reachable()) {
         reader.addWindow(kind(root));
         reader.addView(root, null, false);
@@ -74,7 +75,8 @@ public final class ScreenReader {
     int index = widgets.size();
     widgets.add(widget);
     hasOverflowButton |= !hidden && isOverflowButton(view);
-    hasActionBar |= !hidden && (Kinds.is(view, "ActionMenuView") || Kinds.is(view, "ActionBarContainer"));
+    hasActionBar |=
+        !hidden && (Kinds.is(view, "ActionMenuView") || Kinds.is(view, "ActionBarContainer"));
     if (view instanceof ViewGroup group) {
       for (int i = 0; i < group.getChildCount(); i++) addView(group.getChildAt(i), index, hidden);
     }
@@ -98,7 +100,10 @@ public final class ScreenReader {
     }
   }
 
-  /** Without an action bar a menu is made only when it opens, so the code that would make it must do. */
+  /**
+   * Without an action bar a menu is made only when it opens, so the code that would make it must
+   * do.
+   */
   private boolean hasMenu(Activity activity) {
     if (Windows.focused() != activity.getWindow().peekDecorView()) return false;
     if (hasActionBar) return hasOverflowButton;
@@ -118,7 +123,8 @@ public final class ScreenReader {
 
   private static String kind(View root) {
     if (Windows.params(root).type == LayoutParams.TYPE_BASE_APPLICATION) return "activity";
-    return root.getClass().getName().endsWith("DecorView") && !Kinds.is(root, "PopupWindow$PopupDecorView")
+    return root.getClass().getName().endsWith("DecorView")
+            && !Kinds.is(root, "PopupWindow$PopupDecorView")
         ? "dialog"
         : "popup";
   }

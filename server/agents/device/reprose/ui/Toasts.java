@@ -29,9 +29,11 @@ public final class Toasts {
 
   @Hook("android.widget.Toast#makeText")
   public static void make(Call call) {
-    if (call.args[0] == null) throw Failures.asAndroid(new NullPointerException("the context of a toast is null"));
+    if (call.args[0] == null)
+      throw Failures.asAndroid(new NullPointerException("the context of a toast is null"));
     if (Looper.myLooper() == null) {
-      throw Failures.asAndroid(new RuntimeException("Can't toast on a thread that has not called Looper.prepare()"));
+      throw Failures.asAndroid(
+          new RuntimeException("Can't toast on a thread that has not called Looper.prepare()"));
     }
     if (call.args[1] == null) call.args[1] = "";
   }
@@ -63,7 +65,8 @@ public final class Toasts {
     if (view instanceof TextView text) return text.getText().toString();
     StringBuilder all = new StringBuilder();
     if (view instanceof ViewGroup group) {
-      for (int i = 0; i < group.getChildCount(); i++) all.append(' ').append(textIn(group.getChildAt(i)));
+      for (int i = 0; i < group.getChildCount(); i++)
+        all.append(' ').append(textIn(group.getChildAt(i)));
     }
     return all.toString().trim();
   }

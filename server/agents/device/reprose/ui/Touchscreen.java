@@ -30,7 +30,8 @@ public final class Touchscreen {
       List<View> showing = Windows.showing();
       touched = Windows.at(showing, x, y);
       for (View above : showing.subList(showing.indexOf(touched) + 1, showing.size())) {
-        if (Windows.has(above, LayoutParams.FLAG_WATCH_OUTSIDE_TOUCH)) send(above, event, MotionEvent.ACTION_OUTSIDE);
+        if (Windows.has(above, LayoutParams.FLAG_WATCH_OUTSIDE_TOUCH))
+          send(above, event, MotionEvent.ACTION_OUTSIDE);
       }
     }
     if (touched != null) {

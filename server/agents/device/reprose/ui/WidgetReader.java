@@ -68,24 +68,32 @@ final class WidgetReader {
     text("icon", Icons.name(view));
     if (view instanceof TextView label) {
       text("text", label.getText());
-      text("hint", label.getHint() == null && view instanceof EditText ? floatingLabel() : label.getHint());
+      text(
+          "hint",
+          label.getHint() == null && view instanceof EditText ? floatingLabel() : label.getHint());
     }
     List<String> handlers = Listeners.classNames(view);
     if (!handlers.isEmpty()) json.add("handlers", strings(handlers));
   }
 
   private void readState() {
-    boolean clicks = view.hasOnClickListeners() || view instanceof EditText || view instanceof AbsSeekBar;
+    boolean clicks =
+        view.hasOnClickListeners() || view instanceof EditText || view instanceof AbsSeekBar;
     // A list with a listener, and a text that can be selected, call themselves clickable too.
     clicks |= view.isClickable() && (view instanceof Checkable || view instanceof AbsSpinner);
-    clicks |= view.isClickable() && view.getClass().getName().startsWith("com.android.internal.view.menu.");
+    clicks |=
+        view.isClickable()
+            && view.getClass().getName().startsWith("com.android.internal.view.menu.");
     clicks |= Kinds.role(view).equals("tab");
     clicks |= Listeners.handlesTouches(view) && Kinds.container(view) == null;
     clicks |= view.isClickable() && !AppClasses.declarer(view.getClass(), "performClick").isEmpty();
     boolean holds = view.isLongClickable() && !(view instanceof AbsListView);
     if (view.getParent() instanceof AbsListView list && isEnabledRow(list)) {
-      clicks |= list.getOnItemClickListener() != null || list.getChoiceMode() != AbsListView.CHOICE_MODE_NONE
-          || list instanceof ExpandableListView || !AppClasses.declarer(list.getClass(), "performItemClick").isEmpty();
+      clicks |=
+          list.getOnItemClickListener() != null
+              || list.getChoiceMode() != AbsListView.CHOICE_MODE_NONE
+              || list instanceof ExpandableListView
+              || !AppClasses.declarer(list.getClass(), "performItemClick").isEmpty();
       holds |= list.isLongClickable();
     }
     flag("clickable", clicks);
@@ -94,21 +102,27 @@ final class WidgetReader {
     flag("focused", view.isFocused());
     flag("selected", view.isSelected());
     if (view instanceof Checkable box) json.addProperty("checked", box.isChecked());
-    if (view instanceof EditText field) json.addProperty("input_type", Integer.toUnsignedLong(field.getInputType()));
+    if (view instanceof EditText field)
+      json.addProperty("input_type", Integer.toUnsignedLong(field.getInputType()));
   }
 
   private boolean isEnabledRow(AbsListView list) {
     int row = list.getPositionForView(view);
-    return list.getAdapter() != null && row >= 0 && row < list.getAdapter().getCount() && list.getAdapter().isEnabled(row);
+    return list.getAdapter() != null
+        && row >= 0
+        && row < list.getAdapter().getCount()
+        && list.getAdapter().isEnabled(row);
   }
 
   private void readRows() {
     if (view instanceof AdapterView<?> list) number("rows", list.getCount());
-    if (view.getParent() instanceof AdapterView<?> list) number("row", list.getPositionForView(view));
+    if (view.getParent() instanceof AdapterView<?> list)
+      number("row", list.getPositionForView(view));
     if ("recycler-view".equals(Kinds.container(view))) {
       number("rows", Library.call(Library.call(view, "getAdapter"), "getItemCount"));
     }
-    if (view.getParent() instanceof ViewGroup list && "recycler-view".equals(Kinds.container(list))) {
+    if (view.getParent() instanceof ViewGroup list
+        && "recycler-view".equals(Kinds.container(list))) {
       Object row = Library.call(list, "getChildAdapterPosition", view);
       number("row", row == null ? Library.call(list, "getChildPosition", view) : row);
     }
@@ -144,7 +158,8 @@ final class WidgetReader {
 
   private CharSequence floatingLabel() {
     for (Object each = view.getParent(); each instanceof View layout; each = layout.getParent()) {
-      if (Kinds.is(layout, "TextInputLayout")) return (CharSequence) Library.call(layout, "getHint");
+      if (Kinds.is(layout, "TextInputLayout"))
+        return (CharSequence) Library.call(layout, "getHint");
     }
     return null;
   }

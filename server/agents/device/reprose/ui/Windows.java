@@ -59,7 +59,8 @@ public final class Windows {
       if (!root.isAttachedToWindow() || !tokens.contains(params(root).token)) continue;
       tokens.add(root.getWindowToken());
       if (root.getVisibility() != View.VISIBLE) continue;
-      showing.add(params(root).type == LayoutParams.TYPE_BASE_APPLICATION ? 0 : showing.size(), root);
+      showing.add(
+          params(root).type == LayoutParams.TYPE_BASE_APPLICATION ? 0 : showing.size(), root);
     }
     return showing;
   }
@@ -81,7 +82,8 @@ public final class Windows {
     for (int i = showing.size() - 1; i >= 0; i--) {
       View root = showing.get(i);
       if (has(root, LayoutParams.FLAG_NOT_TOUCHABLE)) continue;
-      boolean modal = !has(root, LayoutParams.FLAG_NOT_FOCUSABLE | LayoutParams.FLAG_NOT_TOUCH_MODAL);
+      boolean modal =
+          !has(root, LayoutParams.FLAG_NOT_FOCUSABLE | LayoutParams.FLAG_NOT_TOUCH_MODAL);
       if (modal || frame(root).contains(x, y)) return root;
     }
     return null;
@@ -90,7 +92,8 @@ public final class Windows {
   static Rect frame(View root) {
     int[] corner = new int[2];
     root.getLocationOnScreen(corner);
-    return new Rect(corner[0], corner[1], corner[0] + root.getWidth(), corner[1] + root.getHeight());
+    return new Rect(
+        corner[0], corner[1], corner[0] + root.getWidth(), corner[1] + root.getHeight());
   }
 
   static boolean has(View root, int flags) {
@@ -110,7 +113,8 @@ public final class Windows {
     View now = reachable.isEmpty() ? null : reachable.get(0);
     // A window gets the focus only once it has been laid out.
     if (now != focused && (now == null || now.getWidth() > 0 || !now.isLayoutRequested())) {
-      if (focused != null && focused.isAttachedToWindow()) shadow(focused).callWindowFocusChanged(false);
+      if (focused != null && focused.isAttachedToWindow())
+        shadow(focused).callWindowFocusChanged(false);
       focused = now;
       if (now != null) shadow(now).callWindowFocusChanged(true);
     }
@@ -132,7 +136,9 @@ public final class Windows {
     }
   }
 
-  /** A window has no surface here, yet flings and pagers advance, and apps crash, only when drawn. */
+  /**
+   * A window has no surface here, yet flings and pagers advance, and apps crash, only when drawn.
+   */
   @Hook("android.view.ViewRootImpl#performDraw")
   public static Object draw(Call call) {
     View root = Reflect.get(call.self(), "mView");
@@ -163,16 +169,30 @@ public final class Windows {
     if (call.args.length == 1) return Call.PROCEED;
     ViewGroup decor = call.self();
     int[] wanted = {android.R.attr.overlapAnchor};
-    TypedArray style = decor.getContext().obtainStyledAttributes(null, wanted, android.R.attr.contextPopupMenuStyle, 0);
+    TypedArray style =
+        decor
+            .getContext()
+            .obtainStyledAttributes(null, wanted, android.R.attr.contextPopupMenuStyle, 0);
     boolean fits = style.getBoolean(0, false);
     style.recycle();
     return fits ? Call.PROCEED : decor.showContextMenuForChild(call.arg(0));
   }
 
-  /** Before Android 8 this is all that drawing does to a bitmap, and it fails outside the bitmap. */
-  @Hook("org.robolectric.shadows.ShadowLegacyBitmap#drawRect")
+  /**
+   * Before Android 8 Robolectric only imitates drawing, and fails on what lies outside a bitmap.
+   */
+  @Hook(
+      "org.robolectric.shadows.ShadowLegacyCanvas#drawRect,drawBitmap,drawText,drawPosText,drawTextOnPath")
   public static Object drawNothing(Call call) {
     return null;
+  }
+
+  /**
+   * There are no system bars to draw behind, and the content would only go under the action bar.
+   */
+  @Hook("com.android.internal.policy.PhoneWindow#isEdgeToEdgeEnforced")
+  public static Object isEdgeToEdge(Call call) {
+    return false;
   }
 
   private static List<View> all() {

@@ -16,9 +16,9 @@ fn check_confined(bubblewrap: Option<Bubblewrap>) {
     let (cache, job) = (Cache::locate().unwrap(), Job::silent());
     let device = &mut Embedded::start_in(bubblewrap, &fixture("buggy"), 26, &cache, &job).unwrap();
 
-    let secret = tempfile::NamedTempFile::new().unwrap();
-    fs::write(&secret, "of the host").unwrap();
-    let direct = secret.path().display().to_string();
+    let host = tempfile::tempdir().unwrap();
+    fs::write(host.path().join("secret"), "of the host").unwrap();
+    let direct = host.path().join("secret").display().to_string();
     let climbing = format!("/sdcard{}{direct}", "/..".repeat(20));
     let from_a_library =
         format!("{}/libraries{}{direct}", cache.root().display(), "/..".repeat(20));
@@ -26,9 +26,17 @@ fn check_confined(bubblewrap: Option<Bubblewrap>) {
         let said = outcome(device, "path", &path, "read_file");
         assert!(said.starts_with("Failed: java.io.FileNotFoundException"), "{path}: {said}");
     }
-    let own = "/data/data/org.reprose.notes/shared_prefs/notes.xml";
+    let own = "/data/data/org.reprose.notes/shared_prefs/NotesActivity.xml";
     let said = outcome(device, "path", own, "read_file");
     assert!(said.starts_with("Read: <?xml"), "{said}");
+
+    let test = host.path().join("ConfinedTest.java");
+    let folder = host.path().display().to_string();
+    fs::write(&test, include_str!("ConfinedTest.java").replace("HOST_FOLDER", &folder)).unwrap();
+    let results = device.run_test(&test).unwrap().tests;
+    let outcomes: Vec<_> = results.into_iter().map(|result| result.outcome).collect();
+    assert_eq!(outcomes, [TestOutcome::Passed, TestOutcome::Passed]);
+    assert_eq!(fs::read_dir(host.path()).unwrap().count(), 2, "nothing was added or deleted");
 
     let server = TcpListener::bind("127.0.0.1:0").unwrap();
     server.set_nonblocking(true).unwrap();

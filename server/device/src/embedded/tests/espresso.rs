@@ -1,8 +1,7 @@
 use super::*;
 
 fn run(device: &mut Embedded, file: &str) -> Vec<TestResult> {
-    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/embedded/tests").join(file);
-    device.run_test(&source).unwrap().tests
+    device.run_test(&source(file)).unwrap().tests
 }
 
 #[test]

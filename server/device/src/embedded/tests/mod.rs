@@ -3,6 +3,7 @@
 mod confinement;
 mod espresso;
 mod inputs;
+mod translation;
 
 use std::{
     fs,
@@ -31,6 +32,10 @@ fn fixture(name: &str) -> AppFile {
         target_sdk: manifest.target_sdk,
         apk,
     }
+}
+
+fn source(file: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("src/embedded/tests").join(file)
 }
 
 fn start(name: &str, api: u32) -> Embedded {
