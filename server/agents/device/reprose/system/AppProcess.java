@@ -7,6 +7,7 @@ import android.content.ContentProvider;
 import android.content.Context;
 import android.content.pm.PackageParser;
 import android.content.pm.ProviderInfo;
+import java.lang.ref.Reference;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -109,12 +110,25 @@ public final class AppProcess {
     // Robolectric finds its plugins through this.
     Thread.currentThread().setContextClassLoader(AppProcess.class.getClassLoader());
     loader = null;
+    forgetThreadLocals();
     for (String cache : CLASS_CACHES) {
       String[] parts = cache.split("#");
       Class<?> owner = Reflect.type(parts[0]);
       if (!Reflect.has(owner, parts[1])) continue;
       Object map = Reflect.get(owner, parts[1]);
       if (map instanceof Map<?, ?> entries) entries.clear();
+    }
+  }
+
+  /** The main thread lives on, and a value of the app's would keep all its classes with it. */
+  private static void forgetThreadLocals() {
+    Object[] entries = Reflect.get(Reflect.get(Thread.currentThread(), "threadLocals"), "table");
+    for (Object entry : entries.clone()) {
+      if (!(entry instanceof Reference<?> key && key.get() instanceof ThreadLocal<?> local))
+        continue;
+      Object value = Reflect.get(entry, "value");
+      boolean isApps = value != null && AppLoader.isApps(value.getClass());
+      if (isApps || AppLoader.isApps(local.getClass())) local.remove();
     }
   }
 

@@ -2,6 +2,7 @@ package reprose.system;
 
 import com.google.gson.JsonObject;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import reprose.boot.AppThreads;
 import reprose.host.Failures;
 import reprose.host.Pipe;
@@ -17,6 +18,11 @@ final class Session {
   private static final double FULL_HEAP = 0.7;
 
   private static final int STRAGGLERS = 16;
+
+  /**
+   * The framework can keep the classes of past processes alive, which takes memory off the heap.
+   */
+  private static final long FULL_CLASS_SPACE = 320L << 20;
 
   private Session() {}
 
@@ -84,6 +90,7 @@ final class Session {
     Runtime jvm = Runtime.getRuntime();
     if (jvm.totalMemory() - jvm.freeMemory() > FULL_HEAP * jvm.maxMemory()) System.gc();
     return jvm.totalMemory() - jvm.freeMemory() > FULL_HEAP * jvm.maxMemory()
+        || ManagementFactory.getMemoryMXBean().getNonHeapMemoryUsage().getUsed() > FULL_CLASS_SPACE
         || AppThreads.stragglers() > STRAGGLERS;
   }
 }
