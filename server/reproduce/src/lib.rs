@@ -4,6 +4,7 @@
 
 mod app;
 mod atlas;
+mod attempt;
 mod confirm;
 mod devices;
 mod doctor;

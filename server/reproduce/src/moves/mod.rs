@@ -5,6 +5,7 @@
 mod gaps;
 mod hints;
 mod scoring;
+mod steering;
 mod steps;
 mod system;
 mod values;

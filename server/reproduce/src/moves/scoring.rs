@@ -9,6 +9,9 @@ use super::{
 };
 use crate::page::{Control, Page};
 
+const OPENING_VERBS: &str =
+    "open start stop play view read show see load use edit toggle run resume";
+
 impl Guide<'_> {
     /// One score for each control, by its words alone.
     pub fn phrase_scores(&self, phrase: &str, step: Option<&Step>, page: &Page) -> Vec<f32> {
@@ -75,18 +78,24 @@ impl Guide<'_> {
 /// The user's data is never in the report's words, so any row may be "the note".
 fn as_an_item(step: &Step, control: &Control) -> f32 {
     let held = step.action == Action::LongPress && control.long_pressable;
-    let is_brief = step.target.as_deref().is_none_or(|it| it.split_whitespace().count() <= 3);
+    // "Tap task" may mean a row, but "tap Export all" means a label.
+    let is_noun = step
+        .target
+        .as_deref()
+        .is_none_or(|it| it.split_whitespace().count() <= 2 && !it.starts_with(char::is_uppercase));
+    let verb = step.target.as_deref().and_then(|target| target.split(' ').next());
+    let opens = step.object.is_some() && OPENING_VERBS.split(' ').any(|it| Some(it) == verb);
     let is_other_widget = step.widget.is_some_and(|word| word != WidgetWord::ListItem);
     match step.action {
         _ if is_other_widget || step.turn_on.is_some() => 0.0,
         // "Play a song" is a tap on its row, in an app that has no such button.
-        Action::Generic if step.object.is_some() => 0.55,
+        Action::Generic if opens => 0.55,
         Action::Generic => 0.42,
         _ if step.indefinite || step.position.is_some() || step.widget.is_some() => 0.85,
         _ if held => 0.8,
         _ if file_path(step).is_some() => 0.3,
         _ if step.exact => 0.42,
-        _ if is_brief => 0.6,
+        _ if is_noun => 0.6,
         _ => 0.4,
     }
 }

@@ -1,0 +1,237 @@
+//! The job on one version of Android: search, confirm, write up.
+
+use std::{
+    sync::atomic::{AtomicBool, Ordering},
+    time::{Duration, Instant},
+};
+
+use reprose_device::{
+    Failure, Player,
+    embedded::{Embedded, TestOutcome},
+};
+use reprose_matching::Matcher;
+use reprose_report::Report;
+use reprose_support::{Cache, Error, Job, Result};
+
+use crate::{
+    App, Options, Reproduction, Verdict,
+    atlas::Atlas,
+    confirm::{describe_outcome, drop_detours, run_test},
+    devices,
+    moves::{Guide, Hints},
+    oracle::describe_failure,
+    page::Surveyor,
+    search::{Evidence, Found, Path, Search, SideFailure, Stop},
+    write_up::{Ending, WriteUp},
+};
+
+/// The end of the budget is kept for starting a new JVM and running the test.
+const MOST_RESERVE: Duration = Duration::from_secs(22);
+const MOST_REDUCTION: Duration = Duration::from_secs(25);
+/// A failure that came once and not again this often is given up.
+const MOST_FALSE_ALARMS: usize = 4;
+
+pub(crate) struct Attempt<'a> {
+    pub app: &'a App,
+    pub report: &'a Report,
+    pub options: &'a Options,
+    pub cache: &'a Cache,
+    pub matcher: &'a Matcher,
+    pub api: u32,
+    pub deadline: Instant,
+    /// Another attempt has reproduced the bug.
+    pub is_settled: &'a AtomicBool,
+    pub job: Job,
+}
+
+enum Searched {
+    Confirmed(Box<Reproduction>),
+    Short(Path, Ending),
+}
+
+#[derive(Default)]
+struct Log {
+    search_time: Duration,
+    side_failures: Vec<SideFailure>,
+}
+
+impl Attempt<'_> {
+    pub fn run(&self, mut device: Embedded) -> Result<Reproduction> {
+        let mut atlas = Atlas::load(self.cache, &self.app.apk.sha256, self.api);
+        let mut log = Log::default();
+        let searched = self.search(&mut device, &mut atlas, &mut log);
+        atlas.save();
+        let mut result = match searched? {
+            Searched::Confirmed(result) => *result,
+            Searched::Short(..) if self.is_settled.load(Ordering::Relaxed) => {
+                return Err(Error::Cancelled);
+            }
+            Searched::Short(path, ending) => self.fall_short(&mut device, &path, &ending)?,
+        };
+        result.search_time = log.search_time;
+
+        for side in log.side_failures {
+            match side.failure {
+                Failure::Crash(crash) if Some(&crash) != result.crash.as_ref() => {
+                    result.other_crashes.push(crash)
+                }
+                Failure::Device { reason } if result.verdict != Verdict::Reproduced => {
+                    result
+                        .warnings
+                        .push(format!("a part of the app could not be searched: {reason}"));
+                }
+                _ => {}
+            }
+        }
+        Ok(result)
+    }
+
+    fn search(&self, device: &mut Embedded, atlas: &mut Atlas, log: &mut Log) -> Result<Searched> {
+        self.job.progress("starting the app");
+        let hints = Hints::gather(self.app, self.report, self.matcher);
+        let guide = Guide { report: self.report, matcher: self.matcher, hints };
+        let surveyor = Surveyor::new(self.matcher, self.app.own_words());
+        let mut search = Search::new(guide, surveyor, atlas, Player::new(device), self.options);
+        let mut pending = search.begin()?;
+        let first_screen = Instant::now();
+        let end = self.deadline - MOST_RESERVE.min(self.options.budget / 5);
+        // However slowly the device started, the search gets a share of the budget.
+        let end = end.max(first_screen + self.options.budget / 4);
+        let may_go_on = || Instant::now() < end && !self.is_settled.load(Ordering::Relaxed);
+        let mut false_alarms: Vec<(Found, String)> = Vec::new();
+        let searched = loop {
+            let stop = match pending.take() {
+                Some(stop) => stop,
+                None if false_alarms.len() < MOST_FALSE_ALARMS => {
+                    search.run(&self.job, may_go_on)?
+                }
+                None => Stop::Exhausted,
+            };
+            log.search_time = first_screen.elapsed();
+            match stop {
+                Stop::Found(found) => match self.confirm(search.player(), &found)? {
+                    Ok(result) => break Searched::Confirmed(result.into()),
+                    Err(doubt) => {
+                        tracing::debug!(doubt);
+                        false_alarms.push((found, doubt));
+                    }
+                },
+                Stop::Finished(path) => break Searched::Short(path, Ending::Completed),
+                Stop::NoLaunch(Some(Failure::Device { reason })) => {
+                    return Err(Error::Missing(format!(
+                        "the embedded device cannot start this app: {reason}"
+                    )));
+                }
+                Stop::NoLaunch(failure) => {
+                    break Searched::Short(Path::default(), Ending::NoLaunch(failure));
+                }
+                Stop::Exhausted => match false_alarms.into_iter().next() {
+                    Some((found, doubt)) => {
+                        break Searched::Short(found.path, Ending::Unconfirmed(doubt));
+                    }
+                    None => break best_effort(&search),
+                },
+            }
+        };
+        log.side_failures = search.side_failures;
+        Ok(searched)
+    }
+
+    /// The result, or why the finding cannot be trusted.
+    fn confirm(
+        &self,
+        player: &mut Player<'_>,
+        found: &Found,
+    ) -> Result<Result<Reproduction, String>> {
+        let what = match &found.evidence {
+            Evidence::Failure(failure) => describe_failure(failure),
+            Evidence::Unmet(check) => format!("a screen that fails `{check}`"),
+        };
+        tracing::debug!("found {what}");
+        let mut fresh = devices::start(self.app, self.api, self.cache, &self.job)?;
+        self.job.progress("dropping detours");
+        let end = (Instant::now() + MOST_REDUCTION)
+            .min(self.deadline - MOST_RESERVE.min(self.options.budget) / 2);
+        let Some(path) = drop_detours(player, &self.options.setup, found, end)? else {
+            return Ok(Err(format!("{what} was seen once, but not again")));
+        };
+        self.job.progress("confirming in a new JVM");
+        let script = found.evidence.script(&self.options.setup, &path);
+        let mut player = Player::new(&mut fresh);
+        let replay = player.replay(&script)?;
+        if !found.evidence.is_shown_by(&replay, &script) {
+            return Ok(Err(format!("{what} was seen, but not again in a new JVM")));
+        }
+        let ending = Ending::Reproduced(found.evidence.clone());
+        let mut result = self.write_up(&path, &ending).of(&script, &replay);
+        result.screenshot = player.screenshot()?;
+        self.job.progress("running the test with Espresso");
+        let outcome = result.test.as_ref().map(|test| run_test(&mut fresh, test)).transpose()?;
+        if let Some(outcome) = outcome.filter(|outcome| !found.evidence.fails_test(outcome)) {
+            tracing::debug!("{}", result.test.map(|test| test.text).unwrap_or_default());
+            return Ok(Err(format!(
+                "{what} was seen, but its test {}",
+                describe_outcome(&outcome)
+            )));
+        }
+        self.is_settled.store(true, Ordering::Relaxed);
+        Ok(Ok(result))
+    }
+
+    fn fall_short(
+        &self,
+        device: &mut Embedded,
+        path: &Path,
+        ending: &Ending,
+    ) -> Result<Reproduction> {
+        let write_up = self.write_up(path, ending);
+        if matches!(ending, Ending::NoLaunch(_)) {
+            return Ok(write_up.without_files());
+        }
+        self.job.progress("writing the test");
+        let script = [self.options.setup.clone(), path.only_events()].concat();
+        let mut player = Player::new(device);
+        let replay = player.replay(&script)?;
+        let mut result = write_up.of(&script, &replay);
+        result.screenshot = player.screenshot()?;
+        let outcome = result.test.as_ref().map(|test| run_test(device, test)).transpose()?;
+        let is_as_written = |outcome: &TestOutcome| match (ending, outcome) {
+            (Ending::OtherFailure(failure), _) => {
+                Evidence::Failure(failure.clone()).fails_test(outcome)
+            }
+            (Ending::Stuck(_), TestOutcome::Failed { exception, .. }) => {
+                exception == "java.lang.AssertionError"
+            }
+            (Ending::Completed, TestOutcome::Passed) | (Ending::Unconfirmed(_), _) => true,
+            _ => false,
+        };
+        if let Some(outcome) = outcome.filter(|outcome| !is_as_written(outcome)) {
+            result.warnings.push(format!(
+                "unlike the search, the written test {}",
+                describe_outcome(&outcome)
+            ));
+        }
+        Ok(result)
+    }
+
+    fn write_up<'a>(&'a self, path: &'a Path, ending: &'a Ending) -> WriteUp<'a> {
+        let package = &self.app.manifest().package;
+        WriteUp { package, report: self.report, options: self.options, api: self.api, path, ending }
+    }
+}
+
+fn best_effort(search: &Search<'_>) -> Searched {
+    let partial = search.partial();
+    let in_the_way = search.side_failures.iter().filter(|side| {
+        side.on_the_way
+            && !matches!(side.failure, Failure::Device { .. })
+            && side.path.done.len() >= partial.path.done.len()
+    });
+    match (in_the_way.max_by_key(|side| side.path.done.len()), partial.stuck) {
+        (Some(side), _) => {
+            Searched::Short(side.path.clone(), Ending::OtherFailure(side.failure.clone()))
+        }
+        (None, Some(stuck)) => Searched::Short(partial.path, Ending::Stuck(stuck)),
+        (None, None) => Searched::Short(partial.path, Ending::Completed),
+    }
+}
