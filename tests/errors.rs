@@ -39,6 +39,11 @@ fn a_report_with_no_steps() {
 }
 
 #[test]
+fn a_bad_flag() {
+    assert_refused(&reprose(&["explore", "--budget", "long"]), 2, "--budget");
+}
+
+#[test]
 fn a_trace_with_a_mistake() {
     let scratch = Scratch::new();
     let trace = scratch.write("a.steps", "back\nclick id=a");

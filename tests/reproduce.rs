@@ -69,7 +69,7 @@ fn a_stuck_search_names_its_step_and_writes_the_partial_test() {
     assert_eq!(run.assert_status(1).text("verdict"), "stuck");
     assert!(run.statuses().contains(&"stuck"));
     assert!(run.json["stuck"]["wanted"].as_str().unwrap().contains("Print as PDF"));
-    assert!(run.file("test").contains("fail(\"Step "));
+    assert!(run.file("test").contains("fail(\"The step on line "));
     assert!(!run.stderr.contains("unlike the search"), "{}", run.stderr);
 }
 

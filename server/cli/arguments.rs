@@ -8,7 +8,7 @@ use reprose_support::{Error, Result};
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "Exit status: 0 done, 1 ran but fell short, 2 bad input, 3 something is missing on this machine."
+    after_help = "Exit status: 0 done, 1 ran but fell short, 2 bad input, 3 the machine or the device lacks something, 130 interrupted."
 )]
 pub struct Arguments {
     #[command(subcommand)]

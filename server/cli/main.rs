@@ -18,7 +18,7 @@ use arguments::{Arguments, Command};
 use clap::Parser;
 use output::Output;
 use reprose_support::{Error, Result};
-use tracing_subscriber::EnvFilter;
+use tracing_subscriber::{EnvFilter, fmt::time::Uptime};
 
 /// How a command that ran came out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -36,13 +36,18 @@ impl Status {
 }
 
 fn main() -> ExitCode {
-    let Arguments { command, json } = Arguments::parse();
-    let filter = EnvFilter::try_from_env("REPROSE_LOG").unwrap_or_else(|_| "reprose=warn".into());
-    let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr);
-    log.with_ansi(false)
-        .with_target(false)
-        .with_timer(tracing_subscriber::fmt::time::uptime())
-        .init();
+    let Arguments { command, json } = Arguments::try_parse().unwrap_or_else(|error| {
+        if error.use_stderr() && std::env::args_os().any(|argument| argument == "--json") {
+            println!("{}", serde_json::json!({ "error": error.to_string().trim_end() }));
+        }
+        error.exit()
+    });
+    let log =
+        tracing_subscriber::fmt().with_writer(std::io::stderr).with_ansi(false).with_target(false);
+    match EnvFilter::try_from_env("REPROSE_LOG") {
+        Ok(filter) => log.with_env_filter(filter).with_timer(Uptime::default()).init(),
+        Err(_) => log.with_env_filter("reprose=warn").without_time().init(),
+    }
 
     let output = Output::new(json);
     ExitCode::from(match run(command, &output) {

@@ -99,7 +99,7 @@ impl Saved {
                 style(format!("{label:<11}    {}", shorten(event))).dim().to_string()
             }));
         };
-        for (step, number) in result.steps.iter().zip(1..) {
+        for step in &result.steps {
             events(&mut lines, "added", &step.added_before);
             let status = style(format!("{:<11}", step.status.label()));
             let status = match step.status {
@@ -108,7 +108,7 @@ impl Saved {
                 StepStatus::Stuck => status.yellow().bold(),
                 StepStatus::Skipped | StepStatus::NotReached => status.dim(),
             };
-            lines.push(format!("{status} {number}. {}", printable(&step.text)));
+            lines.push(format!("{status} line {}: {}", step.line, printable(&step.text)));
             events(&mut lines, "", &step.events);
         }
         events(&mut lines, "added", &result.added_after);

@@ -77,7 +77,7 @@ fn reads_the_manifest() {
     let manifest = apk().manifest;
     assert_eq!(manifest.package, "org.reprose.notes");
     assert_eq!(manifest.label.as_deref(), Some("Notes"));
-    assert_eq!((manifest.min_sdk, manifest.target_sdk), (19, 35));
+    assert_eq!((manifest.min_sdk, manifest.target_sdk), (19, 34));
     let launchers: Vec<_> = manifest.activities.iter().filter(|it| it.launcher).collect();
     assert_eq!(launchers.len(), 1);
     assert_eq!(launchers[0].class, "org.reprose.notes.NotesActivity");

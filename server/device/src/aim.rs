@@ -1,6 +1,6 @@
 //! Turns an event on a widget into an input at a place.
 
-use crate::{Bounds, Container, Event, Gesture, Input, Point, Screen, Side, Touch, Widget};
+use crate::{Bounds, Container, Event, Gesture, Input, Point, Role, Screen, Side, Touch, Widget};
 
 /// What a gesture that names no widget is made on.
 pub(crate) fn surface(screen: &Screen, gesture: Gesture) -> Option<usize> {
@@ -41,6 +41,7 @@ pub(crate) fn input(event: &Event, screen: &Screen, widget: Option<usize>) -> Op
         Event::Touch(Touch::Tap, _) => Input::Tap { at: at()? },
         Event::Touch(Touch::LongPress, _) => Input::LongPress { at: at()? },
         Event::Touch(Touch::DoubleTap, _) => Input::DoubleTap { at: at()? },
+        Event::Type(..) if screen.widgets[widget?].role != Role::Field => return None,
         Event::Type(text, _) => Input::Type { at: at()?, text: text.clone() },
         Event::Gesture(gesture, _) => gesture_input(*gesture, screen, widget?),
         Event::Key(key) => Input::Key { key: *key },

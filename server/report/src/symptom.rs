@@ -22,11 +22,13 @@ pub(crate) fn read(
     let in_body =
         |sentence: &Sentence| !matches!(sentence.section, Section::Expected | Section::Aside);
     let is_expected = |sentence: &Sentence| sentence.section == Section::Expected;
+    // "Expected: no crash" implies one, unless the body says that there is none.
+    let implies_crash = || said(&is_expected, names_crash) && !said(&in_body, names_crash);
     if said(&in_title, tells_of_crash) {
         return Symptom::Crash;
     } else if said(&in_title, tells_of_hang) {
         return Symptom::Hang;
-    } else if said(&in_body, tells_of_crash) || said(&is_expected, names_crash) {
+    } else if said(&in_body, tells_of_crash) || implies_crash() {
         return Symptom::Crash;
     } else if said(&in_body, tells_of_hang) {
         return Symptom::Hang;

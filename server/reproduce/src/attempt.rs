@@ -6,7 +6,7 @@ use std::{
 };
 
 use reprose_device::{
-    Failure, Player,
+    Check, Event, Failure, Player,
     embedded::{Embedded, TestOutcome},
 };
 use reprose_matching::Matcher;
@@ -165,6 +165,7 @@ impl Attempt<'_> {
         let ending = Ending::Reproduced(found.evidence.clone());
         let mut result = self.write_up(&path, &ending).of(&script, &replay);
         result.screenshot = player.screenshot()?;
+        result.warnings.extend(self.unknown_text(&found.evidence));
         self.job.progress("running the test with Espresso");
         let outcome = result.test.as_ref().map(|test| run_test(&mut fresh, test)).transpose()?;
         if let Some(outcome) = outcome.filter(|outcome| !found.evidence.fails_test(outcome)) {
@@ -176,6 +177,15 @@ impl Attempt<'_> {
         }
         self.is_settled.store(true, Ordering::Relaxed);
         Ok(Ok(result))
+    }
+
+    /// A reporter's paraphrase of a message is missing from every build, fixed or not.
+    fn unknown_text(&self, evidence: &Evidence) -> Option<String> {
+        let Evidence::Unmet(Event::Expect(Check::Shown, selector)) = evidence else { return None };
+        let text = selector.text.as_ref().filter(|text| !self.app.own_words().contains(*text))?;
+        Some(format!(
+            "the test expects \"{text}\", which is none of the app's strings. Check its wording."
+        ))
     }
 
     fn fall_short(

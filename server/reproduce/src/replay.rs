@@ -65,7 +65,7 @@ fn replay_trace(device: &mut Embedded, trace: &Trace) -> Result<Replayed> {
             let labels: Vec<&str> = labels.take(12).collect();
             (
                 Some(line),
-                format!("`{}` names no widget on the screen, which shows {labels:?}.", line.event),
+                format!("`{}` fits no widget on the screen, which shows {labels:?}.", line.event),
             )
         }
         End::Unmet => (last, format!("`{}` does not hold.", trace.lines[played - 1].event)),

@@ -48,7 +48,13 @@ impl WriteUp<'_> {
         for (position, action) in script.iter().zip(&replay.played).enumerate() {
             let section = self.section(position);
             match blocks.last_mut() {
-                Some((last, block)) if *last == section => block.actions.push(action),
+                // One sentence can hold two steps.
+                Some((last, block))
+                    if *last == section || block.comment == self.comment(section) =>
+                {
+                    *last = section;
+                    block.actions.push(action);
+                }
                 _ => blocks.push((
                     section,
                     Block { comment: self.comment(section), actions: vec![action] },
@@ -134,9 +140,7 @@ impl WriteUp<'_> {
     fn comment(&self, section: Section) -> String {
         match (section, &self.report.symptom) {
             (Section::Setup, _) => "Set-up".into(),
-            (Section::Step(index), _) => {
-                format!("{}. {}", index + 1, self.report.steps[index].text)
-            }
+            (Section::Step(index), _) => self.report.steps[index].text.clone(),
             (Section::Unreported, _) => "Not in the report, but needed".into(),
             (Section::Expectation, Symptom::Wrong(all)) if all.len() == 1 => {
                 format!("Expected: {}", all[0].text)
@@ -150,7 +154,9 @@ impl WriteUp<'_> {
         let mut all = Vec::new();
         let mut next = 0;
         let mut catch_up = |all: &mut Vec<Block<'b>>, to: usize, past: usize| {
-            for index in next..to {
+            for index in (next..to)
+                .filter(|&index| !self.path.events.iter().any(|it| it.1.step() == Some(index)))
+            {
                 let why = match self.status(index) {
                     StepStatus::Skipped => " (left out)",
                     StepStatus::Stuck | StepStatus::NotReached => continue,
@@ -235,7 +241,7 @@ impl WriteUp<'_> {
             (Ending::Stuck(Stuck { step, wanted, screen, nearest }), _) => {
                 let quoted: Vec<String> = nearest.iter().map(|label| format!("\"{label}\"")).collect();
                 let nearest = if quoted.is_empty() { String::new() } else { format!(" Nearest: {}.", quoted.join(", ")) };
-                format!("Step {} could not be done: found no way to {wanted} from {screen}.{nearest}", step + 1)
+                format!("The step on line {} could not be done: found no way to {wanted} from {screen} within the budget.{nearest}", self.report.steps[*step].line)
             }
             (Ending::Completed, _) if self.report.steps.is_empty() => "No path to the reported crash was found.".into(),
             (Ending::Completed, Symptom::Uncheckable(sentence)) => {

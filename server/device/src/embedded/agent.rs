@@ -37,7 +37,7 @@ impl Agent {
         let key = sha256_hex(format!("{SOURCES:?}{versions:?}").as_bytes());
         let folder = cache.ensure(&format!("device/{}", &key[..16]), job, |folder| {
             job.progress("Compiling the embedded device (only once)");
-            build(&jdk, &class_path, folder, job)
+            build(&jdk, &class_path, &[], folder, job)
         })?;
         Ok(Self { jdk, folder, class_path })
     }
@@ -70,12 +70,18 @@ pub(super) fn joined(paths: &[PathBuf]) -> Result<OsString> {
     })
 }
 
-fn build(jdk: &Jdk, class_path: &[PathBuf], folder: &Path, job: &Job) -> Result<()> {
+fn build(
+    jdk: &Jdk,
+    class_path: &[PathBuf],
+    flags: &[&str],
+    folder: &Path,
+    job: &Job,
+) -> Result<()> {
     let work = tempfile::tempdir_in(folder).own_path("write to", folder)?;
     let classes = work.path().join("classes");
     let mut compile = javac(jdk, class_path, &classes)?;
     // Hooks run inside the JDK's own classes, where linking a call site could call them again.
-    compile.current_dir(work.path()).arg("-XDstringConcat=inline");
+    compile.current_dir(work.path()).arg("-XDstringConcat=inline").args(flags);
     for (name, source) in SOURCES {
         let file = work.path().join(name);
         write_atomically(&file, source.as_bytes()).own_path("write", &file)?;
@@ -99,4 +105,20 @@ fn build(jdk: &Jdk, class_path: &[PathBuf], folder: &Path, job: &Job) -> Result<
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_sources_compile_without_a_warning() {
+        let (cache, job) = (Cache::locate().unwrap(), Job::silent());
+        let agent = Agent::ensure(&cache, &job).unwrap();
+        let folder = tempfile::tempdir().unwrap();
+        // `classfile` is about the annotations inside the libraries, which are not ours.
+        let flags = ["-Xlint:all,-classfile", "-Werror"];
+        let built = build(&agent.jdk, &agent.class_path, &flags, folder.path(), &job);
+        assert_eq!(built.map_err(|error| println!("{error}")), Ok(()));
+    }
 }

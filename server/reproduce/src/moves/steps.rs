@@ -68,7 +68,7 @@ impl Guide<'_> {
     fn touching(&self, step: &Step, page: &Page) -> Vec<Reading> {
         let ranked = rank(page, self.touch_scores(step, page));
         let mut readings = by_position(step, page, &ranked);
-        let discount = if readings.is_empty() { 1.0 } else { 0.7 };
+        let discount = if readings.is_empty() { 1.0 } else { 0.5 };
         for &(control, score) in ranked.iter().take(MOST_CANDIDATES) {
             let score = score * discount;
             let events = touch(step, &control.selector);
@@ -100,7 +100,7 @@ impl Guide<'_> {
     fn already_there(&self, step: &Step, page: &Page) -> Option<Reading> {
         let navigates = matches!(step.action, Action::Tap | Action::Generic)
             && matches!(step.widget, None | Some(WidgetWord::Screen | WidgetWord::Tab))
-            && step.turn_on.is_none()
+            && (step.turn_on, step.position, step.indefinite) == (None, None, false)
             && page.activity().is_some();
         let target = step.target.as_deref().filter(|_| navigates)?;
         let mut names = page.titles.clone();

@@ -77,7 +77,10 @@ pub(super) fn submits(control: &Control, page: &Page) -> bool {
     let is_button = |control: &&Control| control.candidate.kind == Kind::Button;
     match stock(control) {
         Some(Stock::Confirm) => true,
-        Some(Stock::Create | Stock::Proceed) => has_form,
+        // "Add location" beside "Save" adds to the form, and does not send it.
+        Some(Stock::Create | Stock::Proceed) => {
+            has_form && !page.controls.iter().any(|it| stock(it) == Some(Stock::Confirm))
+        }
         Some(_) => false,
         None if !is_button(&control) => false,
         None => {

@@ -10,7 +10,7 @@ use std::{
 };
 
 use reprose_device::{Foreground, Orientation, Role, Screen, Selector, WindowKind};
-use reprose_matching::Candidate;
+use reprose_matching::{Candidate, Kind};
 use serde::{Deserialize, Serialize};
 pub(crate) use survey::Surveyor;
 
@@ -110,7 +110,11 @@ impl Control {
     /// Its most telling name.
     pub fn label(&self) -> &str {
         let Candidate { text, description, hint, identifier, icon, .. } = &self.candidate;
-        let names = [text, description, hint, identifier, icon];
+        // An icon says more than the id of a button that has no words.
+        let mut names = [text, description, hint, identifier, icon];
+        if self.candidate.kind == Kind::Icon {
+            names.swap(3, 4);
+        }
         names.into_iter().find(|name| !name.is_empty()).map_or("", String::as_str)
     }
 }

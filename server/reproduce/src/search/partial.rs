@@ -3,7 +3,8 @@
 use super::{Search, tree::Path};
 use crate::{
     Stuck,
-    moves::{Purpose, names_a_widget},
+    moves::{BELIEVABLE, Purpose, names_a_widget},
+    page::Page,
 };
 
 const NEAREST_SHOWN: usize = 5;
@@ -37,19 +38,25 @@ impl Search<'_> {
             step: reach,
             wanted: step.to_string(),
             screen: self.tree.nodes[id].page.name(),
-            nearest: if names_a_widget(step) { self.nearest(reach) } else { Vec::new() },
+            nearest: if names_a_widget(step) {
+                self.nearest(reach, &self.tree.nodes[id].page)
+            } else {
+                Vec::new()
+            },
         });
         Partial { path: self.tree.path(id), stuck }
     }
 
-    /// The labels most like the step's target, on any screen that has been seen.
-    fn nearest(&self, step: usize) -> Vec<String> {
+    /// The labels most like the step's target, on this page, and elsewhere if they are much like it.
+    fn nearest<'p>(&'p self, step: usize, here: &'p Page) -> Vec<String> {
         let step = &self.guide.report.steps[step];
         let mut scored: Vec<(f32, &str)> = Vec::new();
-        for page in self.atlas.graph.states() {
+        let elsewhere = self.atlas.graph.states().map(|page| (page, BELIEVABLE));
+        for (page, least) in std::iter::once((here, 0.0)).chain(elsewhere) {
             let scores = self.guide.target_scores(step, page).into_iter().zip(&page.controls);
-            let usable =
-                scores.filter(|(_, control)| control.tappable && !control.label().is_empty());
+            let usable = scores.filter(|(score, control)| {
+                *score >= least && control.tappable && !control.label().is_empty()
+            });
             scored.extend(usable.map(|(score, control)| (score, control.label())));
         }
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));

@@ -111,6 +111,15 @@ fn a_stuck_search_names_the_step_and_the_nearest_widget() {
 }
 
 #[test]
+fn an_opposite_does_not_do_the_step() {
+    check(
+        "Main: Bigger text > !Huge",
+        "1. Tap Smaller text",
+        r#"stuck at 1 near Bigger text, met ["Huge in Main.onClick"]"#,
+    );
+}
+
+#[test]
 fn the_graph_of_one_search_shortens_the_next() {
     let mut atlas = Atlas::default();
     let report = "It crashes\n\nSteps to reproduce:\n1. Tap Export data";

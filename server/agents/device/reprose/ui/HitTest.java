@@ -104,6 +104,9 @@ public final class HitTest {
         || view.isLongClickable()
         || view instanceof AbsListView
         || view instanceof AbsSeekBar
+        // A bar swallows the touches on whatever is drawn under it.
+        || Kinds.is(view, "Toolbar")
+        || Kinds.is(view, "ActionBarContainer")
         || container != null && !container.equals("drawer")
         || !(view instanceof ViewGroup) && Listeners.handlesTouches(view);
   }
