@@ -149,11 +149,15 @@ fn run(case: &Case, report: &Path, apk: &Path, out: &Path, arguments: &Arguments
 fn forget(apk: &Path) {
     let hash = reprose_support::sha256_hex(&fs::read(apk).expect("the APK"));
     let cache = reprose_support::Cache::locate().expect("the cache");
-    let folders = fs::read_dir(cache.root()).into_iter().flatten().flatten();
-    let entries =
-        folders.flat_map(|folder| fs::read_dir(folder.path()).into_iter().flatten().flatten());
-    for entry in entries.filter(|it| it.file_name().to_string_lossy().contains(&hash[..16])) {
-        let _ = fs::remove_dir_all(entry.path()).or_else(|_| fs::remove_file(entry.path()));
+    let mut folders = vec![cache.root().to_owned()];
+    while let Some(folder) = folders.pop() {
+        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+            if entry.file_name().to_string_lossy().starts_with(&hash) {
+                let _ = fs::remove_file(entry.path());
+            } else if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                folders.push(entry.path());
+            }
+        }
     }
 }
 
