@@ -1,7 +1,10 @@
 //! The job on one version of Android: search, confirm, write up.
 
 use std::{
-    sync::atomic::{AtomicBool, Ordering},
+    sync::{
+        Mutex,
+        atomic::{AtomicBool, Ordering},
+    },
     time::{Duration, Instant},
 };
 
@@ -39,9 +42,22 @@ pub(crate) struct Attempt<'a> {
     pub matcher: &'a Matcher,
     pub api: u32,
     pub deadline: Instant,
-    /// Another attempt has reproduced the bug.
-    pub is_settled: &'a AtomicBool,
+    pub race: &'a Race,
     pub job: Job,
+}
+
+/// What attempts that run side by side share.
+#[derive(Default)]
+pub(crate) struct Race {
+    is_won: AtomicBool,
+    /// Confirming takes a JVM of its own, and there is memory for one.
+    confirming: Mutex<()>,
+}
+
+impl Race {
+    fn is_won(&self) -> bool {
+        self.is_won.load(Ordering::Relaxed)
+    }
 }
 
 enum Searched {
@@ -63,7 +79,7 @@ impl Attempt<'_> {
         atlas.save();
         let mut result = match searched? {
             Searched::Confirmed(result) => *result,
-            Searched::Short(..) if self.is_settled.load(Ordering::Relaxed) => {
+            Searched::Short(..) if self.race.is_won() => {
                 return Err(Error::Cancelled);
             }
             Searched::Short(path, ending) => self.fall_short(&mut device, &path, &ending)?,
@@ -97,7 +113,7 @@ impl Attempt<'_> {
         let end = self.deadline - MOST_RESERVE.min(self.options.budget / 5);
         // However slowly the device started, the search gets a share of the budget.
         let end = end.max(first_screen + self.options.budget / 4);
-        let may_go_on = || Instant::now() < end && !self.is_settled.load(Ordering::Relaxed);
+        let may_go_on = || Instant::now() < end && !self.race.is_won();
         let mut false_alarms: Vec<(Found, String)> = Vec::new();
         let searched = loop {
             let stop = match pending.take() {
@@ -148,6 +164,10 @@ impl Attempt<'_> {
             Evidence::Unmet(check) => format!("a screen that fails `{check}`"),
         };
         tracing::debug!("found {what}");
+        let _turn = self.race.confirming.lock();
+        if self.race.is_won() {
+            return Err(Error::Cancelled);
+        }
         let mut fresh = devices::start(self.app, self.api, self.cache, &self.job)?;
         self.job.progress("dropping detours");
         let end = (Instant::now() + MOST_REDUCTION)
@@ -175,7 +195,7 @@ impl Attempt<'_> {
                 describe_outcome(&outcome)
             )));
         }
-        self.is_settled.store(true, Ordering::Relaxed);
+        self.race.is_won.store(true, Ordering::Relaxed);
         Ok(Ok(result))
     }
 

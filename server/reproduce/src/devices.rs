@@ -28,6 +28,13 @@ pub(crate) fn levels(app: &App, asked: Option<u32>, reported: &[u32]) -> Result<
     choose(api_levels(), (manifest.min_sdk, manifest.target_sdk), asked, reported)
 }
 
+/// Of the levels not yet tried, the one nearest to that which the app was made for.
+pub(crate) fn another_level(app: &App, tried: &[u32]) -> Option<u32> {
+    let manifest = app.manifest();
+    let untried = api_levels().iter().filter(|it| **it >= manifest.min_sdk && !tried.contains(it));
+    untried.copied().min_by_key(|level| level.abs_diff(manifest.target_sdk))
+}
+
 fn choose(
     all: &[u32],
     (min_sdk, target_sdk): (u32, u32),

@@ -1,13 +1,16 @@
 //! Runs an attempt on each version of Android that suits a report, and takes the best.
 
-use std::{sync::atomic::AtomicBool, thread, time::Instant};
+use std::{panic::resume_unwind, thread, time::Instant};
 
+use reprose_device::embedded::Embedded;
 use reprose_matching::{Matcher, Signal};
 use reprose_report::Report;
 use reprose_support::{Cache, Error, Job, Result};
 
 use crate::{
-    App, Options, Reproduction, Verdict, Without, attempt::Attempt, devices,
+    App, Options, Reproduction, Verdict, Without,
+    attempt::{Attempt, Race},
+    devices,
     oracle::names_its_crash,
 };
 
@@ -25,8 +28,8 @@ pub fn reproduce(app: &App, report: &Report, options: &Options, job: &Job) -> Re
     check_report(report)?;
     let cache = Cache::locate()?;
     let levels = devices::levels(app, options.api, &report.api_levels)?;
-    let started = levels.iter().map(|&api| Ok((api, devices::start(app, api, &cache, job)?)));
-    let devices = started.collect::<Result<Vec<_>>>()?;
+    let start = |api: u32| Ok((api, devices::start(app, api, &cache, job)?));
+    let devices = levels.iter().copied().map(start).collect::<Result<Vec<_>>>()?;
     let (matcher, warning) = Matcher::load(&cache, job);
     let matcher = options.without.iter().fold(matcher, |matcher, part| match part {
         Without::Context => matcher.without(Signal::Context),
@@ -35,33 +38,68 @@ pub fn reproduce(app: &App, report: &Report, options: &Options, job: &Job) -> Re
     });
     // Downloads on first use do not count against the budget.
     let deadline = Instant::now() + options.budget;
-    let is_settled = AtomicBool::new(false);
-    let attempts: Vec<Result<Reproduction>> = thread::scope(|scope| {
+    let race = Race::default();
+    let attempt = |api: u32, device: Embedded, job: Job| {
+        let (cache, matcher, race) = (&cache, &matcher, &race);
+        (
+            api,
+            Attempt { app, report, options, cache, matcher, api, deadline, race, job }.run(device),
+        )
+    };
+    let mut attempts: Vec<(u32, Result<Reproduction>)> = thread::scope(|scope| {
         let spawn = |(api, device)| {
             let job = if api == levels[0] { job.clone() } else { job.muted() };
-            let (cache, matcher, is_settled) = (&cache, &matcher, &is_settled);
-            let attempt =
-                Attempt { app, report, options, cache, matcher, api, deadline, is_settled, job };
-            scope.spawn(move || attempt.run(device))
+            scope.spawn(move || attempt(api, device, job))
         };
         let threads: Vec<_> = devices.into_iter().map(spawn).collect();
-        let joined = threads.into_iter().map(|thread| thread.join());
-        joined
-            .map(|result| result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        threads
+            .into_iter()
+            .map(|it| it.join().unwrap_or_else(|panic| resume_unwind(panic)))
             .collect()
     });
     job.check()?;
-    let rank = |attempt: &Result<Reproduction>| match attempt.as_ref().map(|it| it.verdict) {
-        Ok(Verdict::Reproduced) => 0,
-        Ok(_) => 1,
-        Err(_) => 2,
-    };
-    let failed = levels.iter().zip(&attempts).filter_map(|(api, attempt)| {
-        let error = attempt.as_ref().err().filter(|error| **error != Error::Cancelled)?;
-        Some(format!("no search on API {api}: {error}"))
-    });
-    let warnings: Vec<String> = failed.chain(warning).collect();
-    let mut best = attempts.into_iter().min_by_key(rank).unwrap_or(Err(Error::Cancelled))?;
-    best.warnings.extend(warnings);
+    // An app that does not start on one version of Android often starts on another.
+    if options.api.is_none()
+        && attempts.iter().all(|(_, result)| {
+            rank(result) == Rank::NotLaunched || matches!(result, Err(Error::Missing(_)))
+        })
+        && let Some(api) = devices::another_level(app, &levels)
+    {
+        attempts.push(
+            start(api)
+                .map_or_else(|error| (api, Err(error)), |(_, it)| attempt(api, it, job.clone())),
+        );
+        job.check()?;
+    }
+
+    attempts.sort_by_key(|(_, result)| rank(result));
+    let mut attempts = attempts.into_iter();
+    let mut best = attempts.next().map_or(Err(Error::Cancelled), |(_, result)| result)?;
+    for (api, other) in attempts.filter(|_| best.trace.is_some()).collect::<Vec<_>>() {
+        let reason = match other {
+            Ok(result) if result.trace.is_none() => result.summary,
+            Ok(_) | Err(Error::Cancelled) => continue,
+            Err(error) => error.to_string(),
+        };
+        best.warnings.push(format!("there was no search on API {api}. {reason}"));
+    }
+    best.warnings.extend(warning);
     Ok(best)
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Reproduced,
+    Searched,
+    NotLaunched,
+    Failed,
+}
+
+fn rank(result: &Result<Reproduction>) -> Rank {
+    match result {
+        Ok(result) if result.verdict == Verdict::Reproduced => Rank::Reproduced,
+        Ok(result) if result.trace.is_some() => Rank::Searched,
+        Ok(_) => Rank::NotLaunched,
+        Err(_) => Rank::Failed,
+    }
 }

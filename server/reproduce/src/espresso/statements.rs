@@ -119,6 +119,9 @@ impl Source<'_> {
     fn key(&mut self, key: Key, played: &Played, in_app: bool) -> Vec<String> {
         let widgets = &played.screen.widgets;
         let field = widgets.iter().position(|it| it.focused && it.role == Role::Field);
+        // Espresso's keys refuse a screen whose tabs are activities of their own.
+        let in_app =
+            in_app && widgets.iter().filter(|it| it.class.ends_with("DecorView")).count() <= 1;
         match key {
             Key::Back if in_app => {
                 let call = self.call("pressBackUnconditionally", &[]);

@@ -76,6 +76,7 @@ pub(super) fn plain_moves(page: &Page, situation: &Situation<'_>) -> Vec<Move> {
             _ if control.is_data => 1.3 + f32::min(0.35 * rows_seen, 1.2 + 0.03 * rows_seen),
             _ if control.checked.is_some() => 2.3,
             _ if control.candidate.kind == Kind::Tab => 1.4,
+            _ if control.candidate.kind == Kind::Dropdown => 1.6,
             _ if page.is_overlay() => ANY_TAP - 0.3,
             _ => ANY_TAP,
         };
