@@ -99,6 +99,9 @@ fn symptoms() {
         expect![[r#"Uncheckable("The toolbar has the wrong colour")"#]],
     );
     check_symptom("Tap Go", expect!["Unstated"]);
+    let denied =
+        "Odd list\n\n1. Tap Go\n\nExpected: no crash.\nActual: it looks odd, but does not crash.";
+    assert_ne!(parse(denied, &[]).symptom, reprose_report::Symptom::Crash);
 }
 
 #[test]

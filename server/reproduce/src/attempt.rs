@@ -61,7 +61,7 @@ impl Race {
 }
 
 enum Searched {
-    Confirmed(Box<Reproduction>),
+    Confirmed(Reproduction),
     Short(Path, Ending),
 }
 
@@ -78,7 +78,7 @@ impl Attempt<'_> {
         let searched = self.search(&mut device, &mut atlas, &mut log);
         atlas.save();
         let mut result = match searched? {
-            Searched::Confirmed(result) => *result,
+            Searched::Confirmed(result) => result,
             Searched::Short(..) if self.race.is_won() => {
                 return Err(Error::Cancelled);
             }
@@ -126,7 +126,7 @@ impl Attempt<'_> {
             log.search_time = first_screen.elapsed();
             match stop {
                 Stop::Found(found) => match self.confirm(search.player(), &found)? {
-                    Ok(result) => break Searched::Confirmed(result.into()),
+                    Ok(result) => break Searched::Confirmed(result),
                     Err(doubt) => {
                         tracing::debug!(doubt);
                         false_alarms.push((found, doubt));
