@@ -74,6 +74,8 @@ pub enum Key {
     Menu,
     /// The keyboard's action key: Done, Go, Search or a new line.
     Enter,
+    /// Pulls down the notification shade, which is then a screen of another app.
+    Notifications,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -17,7 +17,9 @@ pub use failure::{Crash, Failure, Thrown};
 pub use input::{Input, Key, Orientation, Setting};
 pub use player::{End, Played, Player, Replay, WELL_SHOWN_PERCENT};
 use reprose_support::Result;
-pub use screen::{Bounds, Container, Foreground, Point, Role, Screen, Widget, Window, WindowKind};
+pub use screen::{
+    Bounds, Compose, Container, Foreground, Point, Role, Screen, Widget, Window, WindowKind,
+};
 pub use selector::Selector;
 pub use trace::{Trace, TraceError, TraceLine};
 

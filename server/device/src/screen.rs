@@ -99,6 +99,18 @@ pub struct Widget {
     pub rows: Option<usize>,
     /// The class names of the app's listeners on it, which a stack trace may name.
     pub handlers: Vec<String>,
+    /// Set if it is no view but a node of Compose's semantics tree. Its id is then its test tag.
+    pub compose: Option<Compose>,
+}
+
+/// How a test reaches a node of Compose.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Compose {
+    /// Through Compose's test library.
+    Testable,
+    /// Through UI Automator alone, since shrinking has removed what that library needs.
+    Shrunk,
 }
 
 /// What a view is to a user, whatever its class is called.

@@ -11,7 +11,12 @@ const API_COMMENT: &str = "android api";
 
 const TOUCHES: [(&str, Touch); 3] =
     [("tap", Touch::Tap), ("long-press", Touch::LongPress), ("double-tap", Touch::DoubleTap)];
-const KEYS: [(&str, Key); 3] = [("back", Key::Back), ("menu", Key::Menu), ("enter", Key::Enter)];
+const KEYS: [(&str, Key); 4] = [
+    ("back", Key::Back),
+    ("menu", Key::Menu),
+    ("enter", Key::Enter),
+    ("notifications", Key::Notifications),
+];
 const SIDES: [(&str, Side); 4] =
     [("up", Side::Up), ("down", Side::Down), ("left", Side::Left), ("right", Side::Right)];
 const ZOOMS: [(&str, Gesture); 2] = [("in", Gesture::ZoomIn), ("out", Gesture::ZoomOut)];
@@ -84,12 +89,13 @@ expect unchecked id=box
 expect enabled id=save
 expect disabled id=save
 expect text "3 notes" in id=count
+notifications
 "#;
 
     #[test]
     fn format_1_reads_and_is_written_back_unchanged() {
         let trace = Trace::parse(FORMAT_1).unwrap();
-        assert_eq!((trace.api, trace.lines.len()), (Some(26), 29));
+        assert_eq!((trace.api, trace.lines.len()), (Some(26), 30));
         assert_eq!(trace.to_string(), FORMAT_1);
     }
 

@@ -5,7 +5,8 @@ use super::{
 use crate::{Check, Event, Gesture, Orientation, Selector, Setting};
 
 const EVENTS: &str = "tap, long-press, double-tap, type, swipe, scroll, drag, zoom, back, menu, \
-    enter, rotate, home, launch, kill, wait, airplane-mode, dark-mode, language, file or expect";
+    enter, notifications, rotate, home, launch, kill, wait, airplane-mode, dark-mode, language, \
+    file or expect";
 
 type Parsed<T> = Result<T, String>;
 

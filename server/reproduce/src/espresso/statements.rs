@@ -138,6 +138,7 @@ impl Source<'_> {
             Key::Back => self.on_device("pressBack()"),
             Key::Menu => self.on_device("pressMenu()"),
             Key::Enter => self.on_device("pressEnter()"),
+            Key::Notifications => self.on_device("openNotification()"),
         }
     }
 
