@@ -24,7 +24,7 @@ pub use selector::Selector;
 pub use trace::{Trace, TraceError, TraceLine};
 
 /// Finding widgets, waiting for them and retrying belong above this trait.
-pub trait Device {
+pub trait Device: Send {
     /// Installs the app afresh, with every setting at its default, and launches it.
     /// This is the first call, and the only one that is allowed after a [`Failure`].
     fn reset(&mut self) -> Result<Observation>;

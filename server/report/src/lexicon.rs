@@ -128,6 +128,10 @@ pub(crate) fn verb(word: &str) -> Option<Verb> {
     FORMS.get(word).copied()
 }
 
+pub(crate) fn verb_forms() -> impl Iterator<Item = &'static str> {
+    FORMS.keys().map(String::as_str)
+}
+
 /// The verb behind a noun such as "deletion".
 pub(crate) fn nominalized(word: &str) -> Option<Verb> {
     let stem = ["ation", "ition", "ion", "al"].into_iter().filter_map(|end| word.strip_suffix(end));

@@ -26,6 +26,7 @@ mod reading;
 mod repeats;
 mod sentence;
 mod sequence;
+mod spelling;
 mod steps;
 mod symptom;
 mod text;
@@ -87,6 +88,10 @@ fn read(text: &str, labels: &[String], find: impl Fn(&Outline, &Labels) -> Vec<S
     let mut steps = find(&outline, &labels);
     for step in &mut steps {
         step.line = lines.line(step.span.start);
+        if let Some(mended) = step.target.as_deref().and_then(|target| labels.mend(target)) {
+            step.exact |= labels.contains(&mended);
+            step.other_targets.extend(step.target.replace(mended));
+        }
     }
     let trace = trace::read(text);
     Report {

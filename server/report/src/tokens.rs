@@ -4,6 +4,7 @@ use std::{collections::HashSet, ops::Range};
 
 use crate::{
     lexicon::{self, Class, DETERMINERS, PREPOSITIONS, Verb},
+    spelling,
     text::{among, pattern},
 };
 
@@ -132,7 +133,14 @@ pub(crate) fn tokenize<'a>(sentence: &'a str, labels: &Labels) -> Vec<Token<'a>>
         } else if found.name("arrow").is_some() {
             (Kind::Mark, written, "->".to_owned())
         } else if found.name("word").is_some() {
-            (Kind::Word, written, written.to_lowercase())
+            let word = written.to_lowercase();
+            // A capital inside a sentence starts a name.
+            let may_be_a_slip =
+                (tokens.is_empty() || word == written) && !labels.words.contains(&word);
+            match spelling::grammar_word(&word).filter(|_| may_be_a_slip) {
+                Some(meant) => (Kind::Word, meant, meant.to_owned()),
+                None => (Kind::Word, written, word),
+            }
         } else {
             (Kind::Mark, written, written.replace(['"', '('], "'"))
         };
@@ -201,19 +209,30 @@ fn push<'a>(tokens: &mut Vec<Token<'a>>, mut token: Token<'a>) {
 }
 
 #[derive(Default)]
-pub(crate) struct Labels(HashSet<String>);
+pub(crate) struct Labels {
+    phrases: HashSet<String>,
+    words: HashSet<String>,
+}
 
 impl Labels {
     pub fn new(labels: &[String]) -> Self {
-        Self(labels.iter().map(|label| key(label)).filter(|key| !key.is_empty()).collect())
+        let phrases: HashSet<String> =
+            labels.iter().map(|label| key(label)).filter(|key| !key.is_empty()).collect();
+        let words = phrases.iter().flat_map(|phrase| phrase.split(' ')).map(String::from).collect();
+        Self { phrases, words }
+    }
+
+    /// The phrase without its slips for words of the labels, if it has any.
+    pub fn mend(&self, phrase: &str) -> Option<String> {
+        spelling::mend(phrase, &self.words)
     }
 
     pub fn contains(&self, phrase: &str) -> bool {
-        self.0.contains(&key(phrase))
+        self.phrases.contains(&key(phrase))
     }
 
     fn mark(&self, tokens: &mut [Token]) {
-        if self.0.is_empty() {
+        if self.phrases.is_empty() {
             return;
         }
         for start in 0..tokens.len() {

@@ -302,3 +302,12 @@ fn a_selection_gives_only_its_steps_but_the_whole_trace() {
     assert_eq!((report.steps[0].line, &text[report.steps[0].span.clone()]), (4, "Tap Two"));
     assert_eq!(report.trace.unwrap().chain[0].frames, ["a.B.c"]);
 }
+
+#[test]
+fn slips_of_the_finger_lose_no_step() {
+    check_with(
+        &["Sample"],
+        "Steps:\n1. Noow clcik the Sammple buton\n2. Thenn type \"clcik\"",
+        expect![[r#"tap "Sample" or "Sammple"; type "clcik""#]],
+    );
+}

@@ -19,10 +19,11 @@ use reprose_support::{Cache, Error, Job, Result};
 use crate::{
     App, Options, Reproduction, Verdict,
     atlas::Atlas,
-    confirm::{describe_outcome, drop_detours, run_test},
+    confirm::{describe_outcome, run_test},
+    detours::drop_detours,
     devices,
     moves::{Guide, Hints},
-    oracle::describe_failure,
+    oracle::{describe_failure, same_crash},
     page::Surveyor,
     search::{Evidence, Found, Path, Search, SideFailure, Stop},
     write_up::{Ending, WriteUp},
@@ -30,7 +31,7 @@ use crate::{
 
 /// The end of the budget is kept for starting a new JVM and running the test.
 const MOST_RESERVE: Duration = Duration::from_secs(22);
-const MOST_REDUCTION: Duration = Duration::from_secs(25);
+const MOST_REDUCTION: Duration = Duration::from_secs(45);
 /// A failure that came once and not again this often is given up.
 const MOST_FALSE_ALARMS: usize = 4;
 
@@ -88,7 +89,7 @@ impl Attempt<'_> {
 
         for side in log.side_failures {
             match side.failure {
-                Failure::Crash(crash) if Some(&crash) != result.crash.as_ref() => {
+                Failure::Crash(crash) if !result.crash.iter().any(|it| same_crash(it, &crash)) => {
                     result.other_crashes.push(crash)
                 }
                 Failure::Device { reason } if result.verdict != Verdict::Reproduced => {
@@ -129,7 +130,7 @@ impl Attempt<'_> {
                     Ok(result) => break Searched::Confirmed(result),
                     Err(doubt) => {
                         tracing::debug!(doubt);
-                        false_alarms.push((found, doubt));
+                        false_alarms.push((*found, doubt));
                     }
                 },
                 Stop::Finished(path) => break Searched::Short(path, Ending::Completed),
@@ -172,11 +173,11 @@ impl Attempt<'_> {
         self.job.progress("dropping detours");
         let end = (Instant::now() + MOST_REDUCTION)
             .min(self.deadline - MOST_RESERVE.min(self.options.budget) / 2);
-        let Some(path) = drop_detours(player, &self.options.setup, found, end)? else {
+        let Some(path) = drop_detours(player, &self.options.setup, found, end, &self.job)? else {
             return Ok(Err(format!("{what} was seen once, but not again")));
         };
         self.job.progress("confirming in a new JVM");
-        let script = found.evidence.script(&self.options.setup, &path);
+        let script = found.evidence.script(&self.options.setup, &path.only_events());
         let mut player = Player::new(&mut fresh);
         let replay = player.replay(&script)?;
         if !found.evidence.is_shown_by(&replay, &script) {
@@ -252,12 +253,7 @@ impl Attempt<'_> {
 
 fn best_effort(search: &Search<'_>) -> Searched {
     let partial = search.partial();
-    let in_the_way = search.side_failures.iter().filter(|side| {
-        side.on_the_way
-            && !matches!(side.failure, Failure::Device { .. })
-            && side.path.done.len() >= partial.path.done.len()
-    });
-    match (in_the_way.max_by_key(|side| side.path.done.len()), partial.stuck) {
+    match (search.in_the_way(&partial), partial.stuck) {
         (Some(side), _) => {
             Searched::Short(side.path.clone(), Ending::OtherFailure(side.failure.clone()))
         }

@@ -1,29 +1,25 @@
-//! Makes sure of a finding: without the search's detours, in a new JVM, and as a test.
-
-use std::time::Instant;
+//! Makes sure of a finding: in a new JVM, and as a test.
 
 use reprose_device::{
-    End, Event, Player, Replay,
+    End, Event, Replay,
     embedded::{Embedded, TestOutcome},
 };
-use reprose_reduction::{Trial, shrink};
 use reprose_support::{Error, IoContext, Result};
 
 use crate::{
     GeneratedFile,
-    moves::Purpose,
     oracle::{describe_failure, same_failure},
-    search::{Evidence, Found, Path},
+    search::Evidence,
 };
 
 impl Evidence {
-    /// The set-up, the path, and the expectation if that is the evidence.
-    pub fn script(&self, setup: &[Event], path: &Path) -> Vec<Event> {
+    /// The set-up, the events, and the expectation if that is the evidence.
+    pub fn script(&self, setup: &[Event], events: &[Event]) -> Vec<Event> {
         let check = match self {
             Self::Unmet(check) => Some(check.clone()),
             Self::Failure(_) => None,
         };
-        setup.iter().cloned().chain(path.only_events()).chain(check).collect()
+        setup.iter().chain(events).cloned().chain(check).collect()
     }
 
     pub fn is_shown_by(&self, replay: &Replay, script: &[Event]) -> bool {
@@ -44,44 +40,6 @@ impl Evidence {
             _ => false,
         }
     }
-}
-
-/// The report's steps and only those other events that the failure needs. `None` if it does not
-/// come again.
-pub(crate) fn drop_detours(
-    player: &mut Player<'_>,
-    setup: &[Event],
-    found: &Found,
-    deadline: Instant,
-) -> Result<Option<Path>> {
-    let with = |events: &[(Event, Purpose)]| Path {
-        events: events.to_vec(),
-        done: found.path.done.clone(),
-    };
-    let is_step = |(_, purpose): &(Event, Purpose)| matches!(purpose, Purpose::Step { .. });
-    let mut trial = |events: &[(Event, Purpose)]| -> Result<Trial> {
-        let script = found.evidence.script(setup, &with(events));
-        let replay = player.replay(&script)?;
-        let played = replay.played.len().saturating_sub(setup.len()).min(events.len());
-        let is_whole = !events[played..].iter().any(is_step);
-        let fails = found.evidence.is_shown_by(&replay, &script) && is_whole;
-        Ok(if fails { Trial::Fails(played) } else { Trial::Passes })
-    };
-    let events =
-        if found.history == found.path.events || trial(&found.path.events)? != Trial::Passes {
-            &found.path.events
-        } else if trial(&found.history)? != Trial::Passes {
-            &found.history
-        } else {
-            return Ok(None);
-        };
-    // Something is missing from nearly every screen, so a check proves nothing about a shorter path.
-    let is_check = matches!(found.evidence, Evidence::Unmet(_));
-    let pinned = |event: &(Event, Purpose)| is_step(event) || is_check && event.1.step().is_some();
-    let kept = shrink(events, pinned, |events| {
-        if Instant::now() > deadline { Ok(Trial::GiveUp) } else { trial(events) }
-    })?;
-    Ok(Some(with(&kept)))
 }
 
 /// Compiles the test, and runs it with Espresso.

@@ -6,6 +6,7 @@ mod app;
 mod atlas;
 mod attempt;
 mod confirm;
+mod detours;
 mod devices;
 mod doctor;
 mod espresso;
@@ -19,6 +20,7 @@ mod replay;
 mod reproduce;
 mod search;
 mod settings;
+mod trials;
 mod write_up;
 
 pub use app::App;

@@ -3,7 +3,7 @@
 use reprose_device::{Crash, Failure, Thrown};
 use reprose_report::{Exception, Report, Symptom};
 
-use crate::page::simple_name;
+use crate::page::{simple_name, top_level};
 
 /// Code that many apps share. Its frames do not tell one bug from another.
 const SHARED_CODE: &str = "android. androidx. com.android. com.google.android. com.google.common. \
@@ -96,8 +96,7 @@ pub(crate) fn is_app_frame(frame: &str) -> bool {
 }
 
 pub(crate) fn outer_class(frame: &str) -> &str {
-    let class = frame.rsplit_once('.').map_or(frame, |(class, _)| class);
-    class.split('$').next().unwrap_or(class)
+    top_level(frame.rsplit_once('.').map_or(frame, |(class, _)| class))
 }
 
 fn short_frame(frame: &str) -> &str {

@@ -31,7 +31,7 @@ pub struct Reproduction {
 pub enum Verdict {
     /// The reported failure was seen, seen again in a new JVM, and the test fails with it.
     Reproduced,
-    /// The steps end in a crash that is not the reported failure.
+    /// The steps end in a crash or a hang that is not the reported failure.
     OtherCrash,
     /// Every step was done, and nothing failed.
     NotReproduced,

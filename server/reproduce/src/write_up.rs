@@ -3,11 +3,12 @@
 use std::time::Duration;
 
 use reprose_device::{Event, Failure, Replay, Trace, TraceLine};
-use reprose_report::{Action, Report, Symptom};
+use reprose_report::{Report, Symptom};
 
 use crate::{
     GeneratedFile, Options, Reproduction, StepResult, StepStatus, Stuck, Verdict,
     espresso::{self, Block, TestPlan},
+    moves::opening_launches,
     oracle::describe_failure,
     search::{Evidence, Path},
 };
@@ -96,6 +97,7 @@ impl WriteUp<'_> {
             verdict: match self.ending {
                 Ending::Reproduced(_) => Verdict::Reproduced,
                 Ending::Completed | Ending::Unconfirmed(_) => Verdict::NotReproduced,
+                Ending::OtherFailure(_) => Verdict::OtherCrash,
                 _ if crash.is_some() => Verdict::OtherCrash,
                 _ => Verdict::Stuck,
             },
@@ -167,8 +169,7 @@ impl WriteUp<'_> {
             }
             next = next.max(past);
         };
-        let opening =
-            self.report.steps.iter().take_while(|step| step.action == Action::Launch).count();
+        let opening = opening_launches(self.report);
         catch_up(&mut all, 0, opening);
         let comment = if opening > 0 {
             self.comment(Section::Step(opening - 1))
@@ -209,12 +210,16 @@ impl WriteUp<'_> {
 
     fn status(&self, index: usize) -> StepStatus {
         let last = self.path.done.keys().next_back().copied();
-        let is_opening = self.report.steps[..=index].iter().all(|it| it.action == Action::Launch);
+        let is_opening = index < opening_launches(self.report);
         let ends_here = last.map_or(index == 0 && is_opening, |last| last == index);
         match (self.ending, self.failure()) {
             (Ending::Stuck(stuck), _) if stuck.step == index => StepStatus::Stuck,
             (_, Some(Failure::Crash(_))) if ends_here => StepStatus::Crashed,
-            (Ending::Reproduced(_) | Ending::NoLaunch(_), _) if ends_here => StepStatus::Failed,
+            (Ending::Reproduced(_) | Ending::OtherFailure(_) | Ending::NoLaunch(_), _)
+                if ends_here =>
+            {
+                StepStatus::Failed
+            }
             _ if self.path.done.contains_key(&index) || is_opening => StepStatus::Done,
             (Ending::Stuck(stuck), _) if index < stuck.step => StepStatus::Skipped,
             (Ending::Completed, _) => StepStatus::Skipped,

@@ -16,7 +16,7 @@ use reprose_support::{Cache, Error, Job, Result};
 use crate::{
     App, GeneratedFile, Options,
     atlas::Atlas,
-    confirm::drop_detours,
+    detours::drop_detours,
     devices,
     moves::{Effect, Move, Purpose, every_move},
     oracle::{describe_failure, same_failure},
@@ -97,11 +97,12 @@ pub fn explore(app: &App, options: &Options, job: &Job) -> Result<Exploration> {
     let mut crashes = Vec::new();
     for found in &explorer.crashes {
         let Evidence::Failure(failure @ Failure::Crash(crash)) = &found.evidence else { continue };
-        let Some(path) = drop_detours(&mut explorer.player, &options.setup, found, deadline)?
+        let Some(path) = drop_detours(&mut explorer.player, &options.setup, found, deadline, job)?
         else {
             continue;
         };
-        let script = found.evidence.script(&options.setup, &path).into_iter().enumerate();
+        let script =
+            found.evidence.script(&options.setup, &path.only_events()).into_iter().enumerate();
         let lines = script.map(|(index, event)| {
             let comment = (index == 0).then(|| format!("Ends in {}", describe_failure(failure)));
             TraceLine { number: 0, comment, event }

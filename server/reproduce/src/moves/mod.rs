@@ -123,6 +123,11 @@ pub(crate) fn is_required(step: &Step) -> bool {
     !(step.optional || is_vague || is_incidental || step.system == Some(SystemStep::Other))
 }
 
+/// How many steps the install has done already, by launching the app.
+pub(crate) fn opening_launches(report: &Report) -> usize {
+    report.steps.iter().take_while(|step| step.action == Action::Launch).count()
+}
+
 pub(crate) fn names_a_widget(step: &Step) -> bool {
     use Action::{DoubleTap, Generic, LongPress, Tap, Type};
     matches!(step.action, Tap | LongPress | DoubleTap | Type | Generic)

@@ -11,7 +11,7 @@ use super::{
     is_required, names_a_widget,
     vocabulary::{Stock, stock},
 };
-use crate::page::{Control, Page};
+use crate::page::{Control, Page, top_level};
 
 impl Guide<'_> {
     pub fn gap_moves(&self, page: &Page, situation: &Situation<'_>) -> Vec<Move> {
@@ -92,7 +92,7 @@ impl Guide<'_> {
     /// How much closer the page is to the next step or to the crash than one that says nothing.
     pub fn promise(&self, page: &Page, next_step: usize) -> f32 {
         let shows = |classes: &HashSet<String>| {
-            page.classes().any(|class| classes.contains(class.split('$').next().unwrap_or(class)))
+            page.classes().any(|class| classes.contains(top_level(class)))
         };
         let for_step = self.hints.steps.get(next_step).is_some_and(|hints| shows(&hints.classes));
         let for_trace = match (shows(&self.hints.trace.classes), shows(&self.hints.trace.callers)) {
@@ -135,8 +135,7 @@ impl Guide<'_> {
         trace.phrases.iter().take(8).for_each(|phrase| add(by_words(phrase), 0.75));
         self.report.title.iter().for_each(|title| add(by_words(title), 0.5));
         let handled = |control: &Control| {
-            let outer = |handler: &String| handler.split('$').next().map(str::to_owned);
-            control.handlers.iter().filter_map(outer).any(|class| trace.classes.contains(&class))
+            control.handlers.iter().any(|class| trace.classes.contains(top_level(class)))
         };
         add(page.controls.iter().map(|control| f32::from(handled(control))).collect(), 0.4);
         (pull, approaches)

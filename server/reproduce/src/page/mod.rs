@@ -131,6 +131,20 @@ pub(crate) fn fingerprint(screen: &Screen) -> u64 {
     hasher.finish()
 }
 
+/// Equal for two screens that offer the same controls, whatever their lists and fields hold.
+pub(crate) fn place(screen: &Screen) -> u64 {
+    let window = screen.windows.iter().find(|window| window.focused).map(|window| window.kind);
+    let is_overlay = window.is_some_and(|kind| kind != WindowKind::Activity);
+    let in_reach = screen.widgets.iter().enumerate().filter(|&(index, widget)| {
+        let is_fixture = labels::acts(widget) && screen.row_of(index).is_none();
+        (is_overlay || is_fixture) && (widget.touch.is_some() || screen.scrolls_to(index))
+    });
+    let controls: BTreeSet<_> = in_reach
+        .map(|(_, widget)| (&widget.class, &widget.id, widget.fixed_text().filter(|_| is_overlay)))
+        .collect();
+    hash(&(&screen.foreground, is_overlay, &screen.fragments, controls))
+}
+
 pub(crate) fn hash(value: &impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
@@ -139,4 +153,9 @@ pub(crate) fn hash(value: &impl Hash) -> u64 {
 
 pub(crate) fn simple_name(class: &str) -> &str {
     class.rsplit('.').next().unwrap_or(class)
+}
+
+/// The class that a nested one is declared in.
+pub(crate) fn top_level(class: &str) -> &str {
+    class.split('$').next().unwrap_or(class)
 }

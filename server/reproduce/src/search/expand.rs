@@ -10,7 +10,7 @@ use super::{
     tree::{Node, NodeId},
 };
 use crate::{
-    moves::{Effect, Move, Purpose, Situation, is_required},
+    moves::{Effect, Move, Purpose, Situation, is_required, opening_launches},
     oracle::names_its_crash,
     page::{Page, hash},
 };
@@ -29,24 +29,11 @@ impl Search<'_> {
     pub(super) fn add_root(&mut self, page: Rc<Page>) {
         self.visits.insert((page.fingerprint, 0), vec![0]);
         let root = Node {
-            parent: None,
-            via: Move::default(),
             looks: vec![page.fingerprint],
             state: self.atlas.state_of(&page),
-            // The install has launched it.
-            next_step: self
-                .guide
-                .report
-                .steps
-                .iter()
-                .take_while(|it| it.action == Action::Launch)
-                .count(),
-            cost: 0.0,
-            promise: 0.0,
-            reading: 0,
-            side_effects: 0,
-            untried: Vec::new(),
+            next_step: opening_launches(self.guide.report),
             page,
+            ..Node::default()
         };
         self.add(root);
     }
@@ -94,20 +81,41 @@ impl Search<'_> {
             via: Move { effect, ..via.clone() },
             looks: vec![page.fingerprint],
             promise: self.guide.promise(&page, next_step),
-            untried: Vec::new(),
             state,
             next_step,
             cost,
             reading,
             side_effects,
             page,
+            ..Node::default()
         }))
+    }
+
+    /// A walk goes on even from a screen that it has seen before.
+    pub(super) fn add_on_a_walk(&mut self, parent: NodeId, via: &Move, page: Rc<Page>) -> NodeId {
+        let state = self.atlas.state_of(&page);
+        let from = &self.tree.nodes[parent];
+        self.atlas.connect(from.state, &via.events, state);
+        let next_step = match via.purpose {
+            Purpose::Step { index, .. } => index + 1,
+            _ => from.next_step,
+        };
+        let (parent, cost, via) = (Some(parent), from.cost + via.cost, via.clone());
+        self.add(Node { parent, via, state, next_step, cost, page, ..Node::default() })
+    }
+
+    /// The same screen, with this step as the next.
+    pub(super) fn resume(&mut self, at: NodeId, next_step: usize) -> NodeId {
+        let same = self.tree.nodes[at].clone();
+        self.add(Node { parent: Some(at), via: Move::default(), next_step, ..same })
     }
 
     fn add(&mut self, node: Node) -> NodeId {
         let id = self.tree.nodes.len();
         self.tree.nodes.push(node);
-        if self.tree.lineage(id).len() < MOST_MOVES + self.guide.report.steps.len() {
+        self.tree.nodes[id].is_last =
+            self.tree.lineage(id).len() >= MOST_MOVES + self.guide.report.steps.len();
+        if !self.tree.nodes[id].is_last {
             let (mut moves, mut gaps) = (self.step_moves(id), self.gap_moves(id));
             let next_step = self.tree.nodes[id].next_step;
             let is_clearly_the_step = |gap: &&mut Move| {

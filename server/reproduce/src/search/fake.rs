@@ -1,7 +1,8 @@
 //! An app that fits in one string, for the search's own tests.
 //!
 //! Each line is a screen: `Name: Label > Other, Label > !Exception, Label`. Back returns to the
-//! screen before. A label that ends in `_` is a field.
+//! screen before. A label that ends in `_` is a field. `Label > !Exception after Other` fails only
+//! if the button `Other` was tapped since the install, or after any `typing`.
 
 use reprose_device::{
     Bounds, Crash, Device, Failure, Foreground, Input, Key, Observation, Role, Screen, Thrown,
@@ -15,7 +16,7 @@ pub(super) struct FakeApp {
     screens: Vec<(&'static str, Vec<(&'static str, &'static str)>)>,
     stack: Vec<&'static str>,
     typed: String,
-    pub inputs: usize,
+    tapped: Vec<&'static str>,
 }
 
 impl FakeApp {
@@ -26,7 +27,7 @@ impl FakeApp {
             Some((name, buttons.collect()))
         };
         let screens = description.lines().filter_map(screen).collect();
-        Self { screens, stack: Vec::new(), typed: String::new(), inputs: 0 }
+        Self { screens, stack: Vec::new(), typed: String::new(), tapped: Vec::new() }
     }
 
     fn buttons(&self) -> &[(&'static str, &'static str)] {
@@ -70,14 +71,20 @@ impl Device for FakeApp {
     fn reset(&mut self) -> Result<Observation> {
         self.stack = vec![self.screens[0].0];
         self.typed.clear();
+        self.tapped.clear();
         Ok(self.observe(None))
     }
 
     fn perform(&mut self, input: &Input) -> Result<Observation> {
-        self.inputs += 1;
         match input {
             Input::Tap { at } => {
-                let (_, destination) = self.buttons()[(at.y / ROW_HEIGHT) as usize];
+                let (label, destination) = self.buttons()[(at.y / ROW_HEIGHT) as usize];
+                self.tapped.push(label);
+                let destination = match destination.split_once(" after ") {
+                    Some((_, cause)) if !self.tapped.contains(&cause) => "",
+                    Some((destination, _)) => destination,
+                    None => destination,
+                };
                 if let Some(exception) = destination.strip_prefix('!') {
                     let frames =
                         vec![format!("org.app.{}.onClick", self.stack[self.stack.len() - 1])];
@@ -88,7 +95,10 @@ impl Device for FakeApp {
                 }
                 self.stack.extend(Some(destination).filter(|it| !it.is_empty()));
             }
-            Input::Type { text, .. } => self.typed.clone_from(text),
+            Input::Type { text, .. } => {
+                self.typed.clone_from(text);
+                self.tapped.push("typing");
+            }
             Input::Key { key: Key::Back } => drop(self.stack.pop()),
             Input::Launch if self.stack.is_empty() => self.stack.push(self.screens[0].0),
             _ => {}

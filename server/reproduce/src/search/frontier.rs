@@ -82,7 +82,7 @@ impl Frontier {
     }
 
     /// What the move costs, and what is expected to come on top of that.
-    fn appraise(&self, node: &Node, next: &Move, atlas: &Atlas, plan: &Plan) -> (f32, f32) {
+    pub fn appraise(&self, node: &Node, next: &Move, atlas: &Atlas, plan: &Plan) -> (f32, f32) {
         let destination = self.destination(atlas, node.state, next);
         if let Purpose::Step { index, .. } = next.purpose {
             let doubt = DOUBT * worn(&self.tries_by_step, &(node.state, index));
@@ -113,7 +113,7 @@ impl Frontier {
         known.or(via.events.iter().all(stays).then_some(from)).filter(|_| self.uses_graph)
     }
 
-    fn plan(&mut self, atlas: &Atlas, guide: &Guide<'_>) -> Plan {
+    pub fn plan(&mut self, atlas: &Atlas, guide: &Guide<'_>) -> Plan {
         let count = guide.report.steps.len();
         for page in atlas.graph.states().skip(self.matrix.len()).filter(|_| self.uses_graph) {
             self.matrix.push((0..count).map(|step| guide.step_moves(step, page)).collect());
@@ -144,6 +144,6 @@ impl Frontier {
 }
 
 /// Grows with each try, ever more slowly.
-fn worn<K: Hash + Eq>(tries: &HashMap<K, u32>, key: &K) -> f32 {
+pub(super) fn worn<K: Hash + Eq>(tries: &HashMap<K, u32>, key: &K) -> f32 {
     tries.get(key).map_or(0.0, |count| (*count as f32).ln_1p())
 }

@@ -20,6 +20,7 @@ pub(crate) struct SideFailure {
     pub path: Path,
     /// The report's own steps led to it, with none left out on the way.
     pub on_the_way: bool,
+    pub cost: f32,
 }
 
 impl Search<'_> {
@@ -28,7 +29,8 @@ impl Search<'_> {
         failure: Failure,
         path: Path,
         history: Vec<(Event, Purpose)>,
-    ) -> Option<Stop> {
+        cost: f32,
+    ) -> Option<Box<Found>> {
         let steps = &self.guide.report.steps;
         let is_reported = match agreement(self.guide.report, &failure) {
             Agreement::Certain => true,
@@ -37,11 +39,7 @@ impl Search<'_> {
             Agreement::No => false,
         };
         if is_reported {
-            return Some(Stop::Found(Found {
-                evidence: Evidence::Failure(failure),
-                path,
-                history,
-            }));
+            return Some(Box::new(Found { evidence: Evidence::Failure(failure), path, history }));
         }
         let reached = path.done.keys().next_back().copied();
         let on_the_way = path.events.is_empty()
@@ -50,11 +48,14 @@ impl Search<'_> {
             }) && path
                 .tail()
                 .all(|it| matches!(it, Purpose::PartOf(_)) && path.first_missed(steps).is_none());
-        let side = SideFailure { failure, path: Path { events: history, ..path }, on_the_way };
+        let side =
+            SideFailure { failure, path: Path { events: history, ..path }, on_the_way, cost };
         match self.side_failures.iter_mut().find(|known| {
             known.failure == side.failure || same_failure(&known.failure, &side.failure)
         }) {
-            Some(known) if side.on_the_way && !known.on_the_way => *known = side,
+            Some(known) if side.on_the_way && (!known.on_the_way || side.cost < known.cost) => {
+                *known = side
+            }
             Some(_) => {}
             None => self.side_failures.push(side),
         }
@@ -82,7 +83,8 @@ impl Search<'_> {
         match examined.iter().find(|(_, holds)| !holds) {
             Some((unmet, _)) => {
                 let history = self.walker.history(&self.tree, id, &Move::default());
-                Some(Stop::Found(Found { evidence: Evidence::Unmet(unmet.clone()), path, history }))
+                let evidence = Evidence::Unmet(unmet.clone());
+                Some(Stop::Found(Box::new(Found { evidence, path, history })))
             }
             // The step's dialog may have to be answered before there is anything to see.
             None if examined.is_empty() && node.page.is_overlay() && path.tail().count() == 0 => {

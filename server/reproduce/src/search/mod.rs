@@ -11,8 +11,9 @@ mod partial;
 mod tests;
 mod tree;
 mod walker;
+mod wander;
 
-use std::collections::HashMap;
+use std::{collections::HashMap, rc::Rc};
 
 use frontier::Frontier;
 pub(crate) use judge::SideFailure;
@@ -21,13 +22,21 @@ use reprose_support::{Job, Result};
 pub(crate) use tree::Path;
 use tree::{NodeId, Tree};
 use walker::Walker;
+use wander::Footprints;
 
 use crate::{
     Options, Without,
     atlas::Atlas,
     moves::{Guide, Move, Purpose},
-    page::{Surveyor, fingerprint},
+    page::{Page, Surveyor, fingerprint},
 };
+
+/// The tree has this much effort, counted in events, before the walks get an equal share.
+const HEAD_START: usize = 500;
+/// Once a path has done every step in vain, something was left out, which walks find sooner.
+const HEAD_START_WHEN_FINISHED: usize = 200;
+/// The tree leaves out what changes nothing on the screen, so walks get this much even when it is whole.
+const LAST_WALKS: usize = 600;
 
 pub(crate) struct Search<'a> {
     guide: Guide<'a>,
@@ -36,6 +45,10 @@ pub(crate) struct Search<'a> {
     walker: Walker<'a>,
     tree: Tree,
     frontier: Frontier,
+    footprints: Footprints,
+    /// The part of the walker's effort that went into walks.
+    wandered: usize,
+    is_tree_whole: bool,
     random: fastrand::Rng,
     /// By fingerprint and step.
     step_moves: HashMap<(u64, usize), Vec<Move>>,
@@ -45,12 +58,21 @@ pub(crate) struct Search<'a> {
 }
 
 pub(crate) enum Stop {
-    Found(Found),
+    Found(Box<Found>),
     /// Every step is done, and there is no failure to wait for.
     Finished(Path),
     /// The app fails or closes before its first screen.
     NoLaunch(Option<Failure>),
     Exhausted,
+}
+
+/// What came of a move.
+enum Played {
+    Arrived(Rc<Page>),
+    /// One of its widgets was not there.
+    Stopped,
+    /// With the finding, if it is the reported failure.
+    Failed(Option<Box<Found>>),
 }
 
 #[derive(Debug, Clone)]
@@ -83,6 +105,9 @@ impl<'a> Search<'a> {
             walker: Walker::new(player, &options.setup),
             tree: Tree::default(),
             frontier: Frontier::new(!options.without.contains(&Without::Planning)),
+            footprints: Footprints::default(),
+            wandered: 0,
+            is_tree_whole: false,
             random: fastrand::Rng::with_seed(options.seed),
             step_moves: HashMap::new(),
             visits: HashMap::new(),
@@ -93,8 +118,8 @@ impl<'a> Search<'a> {
     /// Installs the app and reads its first screen.
     pub fn begin(&mut self) -> Result<Option<Stop>> {
         if let Some(failure) = self.walker.restart()? {
-            let reported = self.judge_failure(failure.clone(), Path::default(), Vec::new());
-            return Ok(reported.or(Some(Stop::NoLaunch(Some(failure)))));
+            let reported = self.judge_failure(failure.clone(), Path::default(), Vec::new(), 0.0);
+            return Ok(reported.map(Stop::Found).or(Some(Stop::NoLaunch(Some(failure)))));
         }
         if self.walker.player.screen().foreground == Foreground::Home {
             return Ok(Some(Stop::NoLaunch(None)));
@@ -108,9 +133,23 @@ impl<'a> Search<'a> {
     pub fn run(&mut self, job: &Job, may_go_on: impl Fn() -> bool) -> Result<Stop> {
         while may_go_on() {
             job.check()?;
+            if self.is_time_to_wander() {
+                let before = self.walker.effort;
+                let stop = self.wander(job, &may_go_on)?;
+                self.wandered += self.walker.effort - before;
+                if let Some(stop) = stop {
+                    return Ok(stop);
+                }
+                continue;
+            }
             let position = self.walker.position;
             let best = self.frontier.take_best(&mut self.tree, self.atlas, &self.guide, position);
-            let Some((from, via)) = best else { break };
+            let Some((from, via)) = best else {
+                if std::mem::replace(&mut self.is_tree_whole, true) {
+                    break;
+                }
+                continue;
+            };
             job.progress(&self.progress(from, &via));
             if let Some(stop) = self.try_move(from, &via)? {
                 return Ok(stop);
@@ -131,6 +170,23 @@ impl<'a> Search<'a> {
             self.tree.nodes[from].cost += 2.0;
             return Ok(None);
         }
+        let unborn = self.tree.nodes.len();
+        let page = match self.play(from, via)? {
+            Played::Arrived(page) => Some(page),
+            Played::Stopped => None,
+            Played::Failed(found) => return Ok(found.map(Stop::Found)),
+        };
+        let Some(child) = page.and_then(|page| self.add_child(from, via, page)) else {
+            let look = fingerprint(self.walker.player.screen());
+            self.walker.disown(via, unborn, !self.tree.nodes[from].looks.contains(&look));
+            return Ok(None);
+        };
+        self.walker.position = Some(child);
+        Ok(self.judge_screen(child))
+    }
+
+    /// The device is at `from`.
+    fn play(&mut self, from: NodeId, via: &Move) -> Result<Played> {
         let unborn = self.tree.nodes.len();
         let (played, look) = self.walker.play(via, unborn)?;
         let looks = &mut self.tree.nodes[from].looks;
@@ -160,15 +216,18 @@ impl<'a> Search<'a> {
             let history = self.walker.history(&self.tree, from, via);
             self.walker.position = None;
             self.frontier.note_failure(self.tree.nodes[from].state, via);
-            return Ok(self.judge_failure(failure, path, history));
+            let cost = self.tree.nodes[from].cost + via.cost;
+            return Ok(Played::Failed(self.judge_failure(failure, path, history, cost)));
         }
-        let Some(child) = page.and_then(|page| self.add_child(from, via, page)) else {
-            let look = fingerprint(self.walker.player.screen());
-            self.walker.disown(via, unborn, !self.tree.nodes[from].looks.contains(&look));
-            return Ok(None);
-        };
-        self.walker.position = Some(child);
-        Ok(self.judge_screen(child))
+        Ok(page.map_or(Played::Stopped, Played::Arrived))
+    }
+
+    fn is_time_to_wander(&self) -> bool {
+        let steps = self.guide.report.steps.len();
+        let is_finished = self.tree.nodes.iter().any(|node| node.next_step == steps);
+        let head_start = if is_finished { HEAD_START_WHEN_FINISHED } else { HEAD_START };
+        self.walker.effort > head_start + 2 * self.wandered
+            || self.is_tree_whole && self.wandered < LAST_WALKS
     }
 
     fn progress(&self, from: NodeId, via: &Move) -> String {

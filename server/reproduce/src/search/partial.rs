@@ -1,6 +1,8 @@
 //! The best that a search has to show when it found no failure.
 
-use super::{Search, tree::Path};
+use reprose_device::Failure;
+
+use super::{Search, SideFailure, tree::Path};
 use crate::{
     Stuck,
     moves::{BELIEVABLE, Purpose, names_a_widget},
@@ -8,9 +10,11 @@ use crate::{
 };
 
 const NEAREST_SHOWN: usize = 5;
+const AS_LIKELY: f32 = 1.0;
 
 pub(crate) struct Partial {
     pub path: Path,
+    cost: f32,
     /// `None` if the path does every step.
     pub stuck: Option<Stuck>,
 }
@@ -44,7 +48,22 @@ impl Search<'_> {
                 Vec::new()
             },
         });
-        Partial { path: self.tree.path(id), stuck }
+        Partial { path: self.tree.path(id), cost: self.tree.nodes[id].cost, stuck }
+    }
+
+    /// Another failure that the steps run into. One that only a far-fetched reading of them meets
+    /// says nothing about the report.
+    pub fn in_the_way(&self, partial: &Partial) -> Option<&SideFailure> {
+        let steps = &self.guide.report.steps;
+        let reach = |path: &Path| path.first_missed(steps).unwrap_or(steps.len());
+        let in_the_way = self.side_failures.iter().filter(|side| {
+            let is_as_likely = side.cost <= partial.cost + AS_LIKELY;
+            let (theirs, ours) = (reach(&side.path), reach(&partial.path));
+            side.on_the_way
+                && !matches!(side.failure, Failure::Device { .. })
+                && (theirs > ours || theirs == ours && is_as_likely)
+        });
+        in_the_way.max_by_key(|side| side.path.done.len())
     }
 
     /// The labels most like the step's target, on this page, and elsewhere if they are much like it.

@@ -1,11 +1,14 @@
-use std::cell::Cell;
+use std::{
+    cell::Cell,
+    time::{Duration, Instant},
+};
 
 use reprose_matching::Matcher;
 
 use super::{fake::FakeApp, *};
-use crate::{Settings, moves::Hints, oracle::describe_failure};
+use crate::{Settings, detours::drop_detours, moves::Hints, oracle::describe_failure};
 
-/// What the search made of the report, and how many inputs it took.
+/// What the search made of the report, and its effort.
 fn search(app: &'static str, report: &str, atlas: &mut Atlas) -> (String, usize) {
     let report = reprose_report::parse(report, &[]);
     let (matcher, options) = (Matcher::lexical(), Settings::default().options("").unwrap());
@@ -15,13 +18,19 @@ fn search(app: &'static str, report: &str, atlas: &mut Atlas) -> (String, usize)
     let mut search = Search::new(guide, surveyor, atlas, Player::new(&mut device), &options);
     assert!(search.begin().unwrap().is_none());
     let moves = Cell::new(0);
-    let outcome = match search.run(&Job::silent(), || moves.replace(moves.get() + 1) < 400).unwrap()
-    {
-        Stop::Found(Found { evidence: Evidence::Failure(failure), path, .. }) => {
+    let stop = search.run(&Job::silent(), || moves.replace(moves.get() + 1) < 1000).unwrap();
+    let effort = search.walker.effort;
+    let outcome = match stop {
+        Stop::Found(found) => {
+            let Evidence::Failure(failure) = &found.evidence else { panic!("{found:?}") };
+            let far_off = Instant::now() + Duration::from_secs(3600);
+            let path = drop_detours(search.player(), &[], &found, far_off, &Job::silent())
+                .unwrap()
+                .unwrap();
             let events: Vec<_> = path.only_events().iter().map(Event::to_string).collect();
             format!(
                 "{}: {}",
-                describe_failure(&failure),
+                describe_failure(failure),
                 events.join("; ").replace("text=", "").replace('"', "")
             )
         }
@@ -32,10 +41,11 @@ fn search(app: &'static str, report: &str, atlas: &mut Atlas) -> (String, usize)
                 .map(|it| format!("stuck at {} near {}", it.step + 1, it.nearest[0]));
             let met: Vec<_> =
                 search.side_failures.iter().map(|it| describe_failure(&it.failure)).collect();
-            format!("{}, met {met:?}", stuck.unwrap_or("completed".into()))
+            let blocked = search.in_the_way(&search.partial()).map(|_| "blocked".into());
+            format!("{}, met {met:?}", blocked.or(stuck).unwrap_or("completed".into()))
         }
     };
-    (outcome, device.inputs)
+    (outcome, effort)
 }
 
 #[track_caller]
@@ -75,7 +85,7 @@ fn a_dead_end_with_the_same_label_is_backed_out_of() {
 fn one_sentence_fills_in_a_form_and_saves_it() {
     check(
         "Main: Help, New contact > Form
-         Form: Name_, Save > !Null",
+         Form: Name_, Save > !Null after typing",
         "1. Create a contact",
         "Null in Form.onClick: tap New contact; type Test into hint=Name; tap Save",
     );
@@ -124,6 +134,31 @@ fn the_graph_of_one_search_shortens_the_next() {
     let mut atlas = Atlas::default();
     let report = "It crashes\n\nSteps to reproduce:\n1. Tap Export data";
     let (first, cold) = search(DEEP, report, &mut atlas);
-    assert_eq!(search(DEEP, report, &mut atlas), (first, 3));
-    assert!(cold > 3);
+    let (second, warm) = search(DEEP, report, &mut atlas);
+    assert_eq!((second, warm), (first, walker::RESET_EFFORT + 3));
+    assert!(cold > warm);
+}
+
+#[test]
+fn a_left_out_step_that_leaves_no_sign_is_found() {
+    check(
+        "Main: Help > Help, Tools > Tools, Refresh > !Stale after Forget
+         Help: Licence, Contact
+         Tools: Count, Forget, Sort",
+        "1. Tap Refresh",
+        "Stale in Main.onClick: tap Tools; tap Forget; back; tap Refresh",
+    );
+}
+
+#[test]
+fn only_the_likely_reading_of_the_steps_is_blocked_by_another_crash() {
+    let report = |app, expected| {
+        let report = "1. Tap Share\n2. Tap Print\n\n```\na.NullError\n\tat org.app.Sheet.print(Sheet.java:1)\n```";
+        assert_eq!(search(app, report, &mut Atlas::default()).0, expected);
+    };
+    report("Main: Share > !a.Other", r#"blocked, met ["Other in Main.onClick"]"#);
+    report(
+        "Main: Share > Sheet, Tools > Tools\nSheet: Copy\nTools: Share logs > !a.Other",
+        r#"stuck at 2 near Copy, met ["Other in Tools.onClick"]"#,
+    );
 }

@@ -13,6 +13,7 @@ use crate::{
 
 pub(super) type NodeId = usize;
 
+#[derive(Clone, Default)]
 pub(super) struct Node {
     pub parent: Option<NodeId>,
     pub via: Move,
@@ -29,6 +30,8 @@ pub(super) struct Node {
     /// A hash of the other events that may have changed what the app remembers.
     pub side_effects: u64,
     pub untried: Vec<Move>,
+    /// Its path is as long as a path may be.
+    pub is_last: bool,
 }
 
 #[derive(Default)]

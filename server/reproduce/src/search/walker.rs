@@ -12,12 +12,16 @@ use crate::{
 /// Detours make a failure's history long and its reduction slow.
 const MOST_DETOUR_EVENTS: usize = 24;
 const MOST_BACKS: usize = 3;
+/// About how many events take as long as a reset.
+pub(super) const RESET_EFFORT: usize = 10;
 
 pub(super) struct Walker<'a> {
     pub player: Player<'a>,
     setup: &'a [Event],
     /// `None` when the device is in no node's state.
     pub position: Option<NodeId>,
+    /// The events played so far, and the resets at their worth in events.
+    pub effort: usize,
     /// A harmless move away from `position` that made no node.
     strayed: bool,
     /// All that was played since the reset, with the node that each event led to.
@@ -26,13 +30,14 @@ pub(super) struct Walker<'a> {
 
 impl<'a> Walker<'a> {
     pub fn new(player: Player<'a>, setup: &'a [Event]) -> Self {
-        Self { player, setup, position: None, strayed: false, history: Vec::new() }
+        Self { player, setup, position: None, effort: 0, strayed: false, history: Vec::new() }
     }
 
     /// A fresh install, with the set-up done.
     pub fn restart(&mut self) -> Result<Option<Failure>> {
         (self.position, self.strayed) = (None, false);
         self.history.clear();
+        self.effort += RESET_EFFORT + self.setup.len();
         let replay = self.player.replay(self.setup)?;
         let culprit = match replay.end {
             End::Completed => {
@@ -71,6 +76,7 @@ impl<'a> Walker<'a> {
         let mut look = None;
         for (count, event) in via.events.iter().enumerate() {
             let Some(played) = self.player.play(event)? else { return Ok((count, look)) };
+            self.effort += 1;
             look = look.or(Some(fingerprint(&played.screen)));
             self.history.push((event.clone(), Some(leads_to)));
         }
