@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use reprose_reproduce::{App, Language, Settings, Without};
-use reprose_support::{Error, Result};
+use reprose_support::{Error, Job, Result};
 
 /// Turns prose into tests that run.
 #[derive(Parser)]
@@ -140,7 +140,7 @@ pub fn project_settings() -> Result<Settings> {
     std::env::current_dir().map_or(Ok(Settings::default()), |here| Settings::discover(&here))
 }
 
-pub fn open_app(settings: &Settings) -> Result<App> {
+pub fn open_app(settings: &Settings, _job: &Job) -> Result<App> {
     let missing =
         || Error::BadInput("no app was given. Add --app APK, or set `app` in reprose.toml.".into());
     App::open(settings.app.as_deref().ok_or_else(missing)?)

@@ -11,7 +11,7 @@ use crate::{
 pub fn run(target: Target, search: Search, output: &Output) -> Result<Status> {
     let settings = target.settings(search, None)?;
     let options = settings.options("")?;
-    let app = open_app(&settings)?;
+    let app = open_app(&settings, &output.job())?;
     let out = OutFolder::create(settings.out.as_deref())?;
     let found = explore(&app, &options, &output.job())?;
 

@@ -4,6 +4,7 @@ use std::{
     fs,
     io::{self, Write},
     path::{Path, PathBuf},
+    sync::OnceLock,
     time::Duration,
 };
 
@@ -15,6 +16,7 @@ use serde_json::{Value, json};
 pub struct Output {
     json: bool,
     spinner: ProgressBar,
+    job: OnceLock<Job>,
 }
 
 impl Output {
@@ -23,11 +25,15 @@ impl Output {
         if let Ok(look) = ProgressStyle::with_template("{spinner} {elapsed:>3} {wide_msg}") {
             spinner.set_style(look);
         }
-        Self { json, spinner }
+        Self { json, spinner, job: OnceLock::new() }
     }
 
     /// Shows progress until the result is printed. Ctrl-C cancels it, and a second one exits.
     pub fn job(&self) -> Job {
+        self.job.get_or_init(|| self.begin()).clone()
+    }
+
+    fn begin(&self) -> Job {
         self.spinner.enable_steady_tick(Duration::from_millis(100));
         let spinner = self.spinner.clone();
         let job = Job::new(move |message| {

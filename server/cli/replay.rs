@@ -13,7 +13,7 @@ use crate::{
 pub fn run(file: &Path, target: Target, output: &Output) -> Result<Status> {
     let settings = target.settings(Search::default(), None)?;
     let options = settings.options("")?;
-    let replayed = replay(&open_app(&settings)?, file, &options, &output.job())?;
+    let replayed = replay(&open_app(&settings, &output.job())?, file, &options, &output.job())?;
 
     let place = replayed.line.map_or(String::new(), |line| format!("{}:{line}: ", file.display()));
     let mut lines = vec![printable(&format!("{place}{}", replayed.summary))];

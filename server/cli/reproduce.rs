@@ -38,7 +38,7 @@ pub fn run(arguments: Reproduce, output: &Output) -> Result<Status> {
     let (inputs, is_batch) = inputs::gather(&reports)?;
     let options =
         Options { without: without.into_iter().map(Into::into).collect(), ..settings.options("")? };
-    let app = open_app(&settings)?;
+    let app = open_app(&settings, &output.job())?;
     let out = OutFolder::create(settings.out.as_deref())?;
     let runner = Runner { labels: app.labels(), app, options, out, job: output.job(), output };
     if is_batch {

@@ -20,12 +20,15 @@ pub struct Crash {
     pub wrappers: Vec<Thrown>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Thrown {
     pub exception: String,
     pub message: Option<String>,
     /// Each is `pkg.Class.method`, innermost first, as a phone would show them.
     pub frames: Vec<String>,
+    /// The line of each frame, or 0, where the device gives them. A `mapping.txt` goes by these.
+    #[serde(default, skip_serializing)]
+    pub lines: Vec<u32>,
 }
 
 impl Crash {

@@ -180,7 +180,10 @@ impl Widget {
 impl Screen {
     /// The biggest list that has rows beyond its edges.
     pub fn main_list(&self) -> Option<usize> {
-        biggest(self, |widget| widget.is_list() && (widget.scrolls_up || widget.scrolls_down))
+        let conceals = |widget: &Widget| {
+            widget.is_list() || self.is_clipped && widget.container == Some(Container::ScrollView)
+        };
+        biggest(self, |widget| conceals(widget) && (widget.scrolls_up || widget.scrolls_down))
     }
 
     /// Whether scrolling would show more of the widget.

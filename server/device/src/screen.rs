@@ -20,6 +20,8 @@ pub struct Screen {
     pub has_menu: bool,
     /// The toasts that appeared since the last input.
     pub toasts: Vec<String>,
+    /// It was read through accessibility, which leaves out hidden views and those beyond an edge.
+    pub is_clipped: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

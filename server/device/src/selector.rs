@@ -82,7 +82,9 @@ impl Selector {
         };
         !widget.hidden
             && holds(&self.id, widget.id.as_deref())
-            && holds(&self.text, widget.text.as_deref())
+            && (holds(&self.text, widget.text.as_deref())
+                // Accessibility gives a button's text in the capitals that it is drawn in.
+                || screen.is_clipped && self.text.as_deref().map(str::to_uppercase) == widget.text)
             && holds(&self.description, widget.description.as_deref())
             && holds(&self.hint, widget.hint.as_deref())
             && holds(&self.class, Some(widget.simple_class()))

@@ -8,10 +8,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use reprose_device::{
-    Check, Event, Failure, Player,
-    embedded::{Embedded, TestOutcome},
-};
+use reprose_device::{Check, Event, Failure, Player, embedded::TestOutcome};
 use reprose_matching::Matcher;
 use reprose_report::Report;
 use reprose_support::{Cache, Error, Job, Result};
@@ -19,12 +16,13 @@ use reprose_support::{Cache, Error, Job, Result};
 use crate::{
     App, Options, Reproduction, Verdict,
     atlas::Atlas,
-    confirm::{describe_outcome, run_test},
+    confirm::{check_test, describe_outcome},
     detours::drop_detours,
     devices,
     moves::{Guide, Hints},
     oracle::{describe_failure, same_crash},
     page::Surveyor,
+    running::Running,
     search::{Evidence, Found, Path, Search, SideFailure, Stop},
     write_up::{Ending, WriteUp},
 };
@@ -61,6 +59,7 @@ impl Race {
     }
 }
 
+#[allow(clippy::large_enum_variant, reason = "there is one for each attempt")]
 enum Searched {
     Confirmed(Reproduction),
     Short(Path, Ending),
@@ -73,7 +72,7 @@ struct Log {
 }
 
 impl Attempt<'_> {
-    pub fn run(&self, mut device: Embedded) -> Result<Reproduction> {
+    pub fn run(&self, mut device: Running) -> Result<Reproduction> {
         let mut atlas = Atlas::load(self.cache, &self.app.apk.sha256, self.api);
         let mut log = Log::default();
         let searched = self.search(&mut device, &mut atlas, &mut log);
@@ -103,7 +102,7 @@ impl Attempt<'_> {
         Ok(result)
     }
 
-    fn search(&self, device: &mut Embedded, atlas: &mut Atlas, log: &mut Log) -> Result<Searched> {
+    fn search(&self, device: &mut Running, atlas: &mut Atlas, log: &mut Log) -> Result<Searched> {
         self.job.progress("starting the app");
         let hints = Hints::gather(self.app, self.report, self.matcher);
         let guide = Guide { report: self.report, matcher: self.matcher, hints };
@@ -169,27 +168,27 @@ impl Attempt<'_> {
         if self.race.is_won() {
             return Err(Error::Cancelled);
         }
-        let mut fresh = devices::start(self.app, self.api, self.cache, &self.job)?;
+        let mut fresh = devices::start(self.app, self.api, self.options, self.cache, &self.job)?;
         self.job.progress("dropping detours");
         let end = (Instant::now() + MOST_REDUCTION)
             .min(self.deadline - MOST_RESERVE.min(self.options.budget) / 2);
         let Some(path) = drop_detours(player, &self.options.setup, found, end, &self.job)? else {
             return Ok(Err(format!("{what} was seen once, but not again")));
         };
-        self.job.progress("confirming in a new JVM");
+        self.job.progress("confirming from a clean start");
         let script = found.evidence.script(&self.options.setup, &path.only_events());
         let mut player = Player::new(&mut fresh);
         let replay = player.replay(&script)?;
         if !found.evidence.is_shown_by(&replay, &script) {
-            return Ok(Err(format!("{what} was seen, but not again in a new JVM")));
+            return Ok(Err(format!("{what} was seen, but not again from a clean start")));
         }
         let ending = Ending::Reproduced(found.evidence.clone());
         let mut result = self.write_up(&path, &ending).of(&script, &replay);
         result.screenshot = player.screenshot()?;
         result.warnings.extend(self.unknown_text(&found.evidence));
         self.job.progress("running the test with Espresso");
-        let outcome = result.test.as_ref().map(|test| run_test(&mut fresh, test)).transpose()?;
-        if let Some(outcome) = outcome.filter(|outcome| !found.evidence.fails_test(outcome)) {
+        let fails = |outcome: &TestOutcome| found.evidence.fails_test(outcome);
+        if let Some(outcome) = check_test(&mut fresh, &mut result, fails)? {
             tracing::debug!("{}", result.test.map(|test| test.text).unwrap_or_default());
             return Ok(Err(format!(
                 "{what} was seen, but its test {}",
@@ -211,7 +210,7 @@ impl Attempt<'_> {
 
     fn fall_short(
         &self,
-        device: &mut Embedded,
+        device: &mut Running,
         path: &Path,
         ending: &Ending,
     ) -> Result<Reproduction> {
@@ -225,7 +224,6 @@ impl Attempt<'_> {
         let replay = player.replay(&script)?;
         let mut result = write_up.of(&script, &replay);
         result.screenshot = player.screenshot()?;
-        let outcome = result.test.as_ref().map(|test| run_test(device, test)).transpose()?;
         let is_as_written = |outcome: &TestOutcome| match (ending, outcome) {
             (Ending::OtherFailure(failure), _) => {
                 Evidence::Failure(failure.clone()).fails_test(outcome)
@@ -236,7 +234,7 @@ impl Attempt<'_> {
             (Ending::Completed, TestOutcome::Passed) | (Ending::Unconfirmed(_), _) => true,
             _ => false,
         };
-        if let Some(outcome) = outcome.filter(|outcome| !is_as_written(outcome)) {
+        if let Some(outcome) = check_test(device, &mut result, is_as_written)? {
             result.warnings.push(format!(
                 "unlike the search, the written test {}",
                 describe_outcome(&outcome)
@@ -246,8 +244,8 @@ impl Attempt<'_> {
     }
 
     fn write_up<'a>(&'a self, path: &'a Path, ending: &'a Ending) -> WriteUp<'a> {
-        let package = &self.app.manifest().package;
-        WriteUp { package, report: self.report, options: self.options, api: self.api, path, ending }
+        let Self { app, report, options, api, .. } = *self;
+        WriteUp { app, report, options, api, path, ending }
     }
 }
 

@@ -1,14 +1,12 @@
-//! Makes sure of a finding: in a new JVM, and as a test.
+//! Makes sure of a finding: from a clean start, and as a test.
 
-use reprose_device::{
-    End, Event, Replay,
-    embedded::{Embedded, TestOutcome},
-};
+use reprose_device::{End, Event, Replay, embedded::TestOutcome};
 use reprose_support::{Error, IoContext, Result};
 
 use crate::{
-    GeneratedFile,
+    GeneratedFile, Reproduction,
     oracle::{describe_failure, same_failure},
+    running::Running,
     search::Evidence,
 };
 
@@ -42,8 +40,18 @@ impl Evidence {
     }
 }
 
+/// Runs the result's test, and gives its outcome if that is not the expected one.
+pub(crate) fn check_test(
+    device: &mut Running,
+    result: &mut Reproduction,
+    is_expected: impl Fn(&TestOutcome) -> bool,
+) -> Result<Option<TestOutcome>> {
+    let outcome = result.test.as_ref().map(|test| run_test(device, test)).transpose()?;
+    Ok(outcome.filter(|outcome| !is_expected(outcome)))
+}
+
 /// Compiles the test, and runs it with Espresso.
-pub(crate) fn run_test(device: &mut Embedded, test: &GeneratedFile) -> Result<TestOutcome> {
+pub(crate) fn run_test(device: &mut Running, test: &GeneratedFile) -> Result<TestOutcome> {
     let folder = tempfile::tempdir().own_path("create a folder in", &std::env::temp_dir())?;
     let file = folder.path().join(&test.name);
     std::fs::write(&file, &test.text).own_path("write", &file)?;

@@ -3,13 +3,19 @@
 use reprose_device::embedded::{AppFile, Embedded, api_levels};
 use reprose_support::{Cache, Error, Job, Result};
 
-use crate::App;
+use crate::{App, Options, running::Running};
 
 const USUAL_LEVEL: u32 = 26;
 /// Up to here the framework differs so much that many bugs exist on these levels alone.
 const LAST_OLD_LEVEL: u32 = 22;
 
-pub(crate) fn start(app: &App, api: u32, cache: &Cache, job: &Job) -> Result<Embedded> {
+pub(crate) fn start(
+    app: &App,
+    api: u32,
+    _options: &Options,
+    cache: &Cache,
+    job: &Job,
+) -> Result<Running> {
     let manifest = app.manifest();
     let file = AppFile {
         apk: app.apk.path.clone(),
@@ -18,14 +24,14 @@ pub(crate) fn start(app: &App, api: u32, cache: &Cache, job: &Job) -> Result<Emb
         min_sdk: manifest.min_sdk,
         target_sdk: manifest.target_sdk,
     };
-    Embedded::start(&file, api, cache, job)
+    Ok(Running { embedded: Embedded::start(&file, api, cache, job)? })
 }
 
 /// The Android versions to search on: the one asked for, or else the one that suits the app,
 /// and beside it one like the reporter's if that is of another era.
-pub(crate) fn levels(app: &App, asked: Option<u32>, reported: &[u32]) -> Result<Vec<u32>> {
+pub(crate) fn levels(app: &App, options: &Options, reported: &[u32]) -> Result<Vec<u32>> {
     let manifest = app.manifest();
-    choose(api_levels(), (manifest.min_sdk, manifest.target_sdk), asked, reported)
+    choose(api_levels(), (manifest.min_sdk, manifest.target_sdk), options.api, reported)
 }
 
 /// Of the levels not yet tried, the one nearest to that which the app was made for.

@@ -18,6 +18,7 @@ mod outcome;
 mod page;
 mod replay;
 mod reproduce;
+mod running;
 mod search;
 mod settings;
 mod trials;

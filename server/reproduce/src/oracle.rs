@@ -147,7 +147,7 @@ mod tests {
                 frames: frames(reported),
             }],
         });
-        let cause = Thrown { exception: seen[0].into(), message: None, frames: frames(seen) };
+        let cause = Thrown { exception: seen[0].into(), frames: frames(seen), ..Thrown::default() };
         let report = Report { symptom: Symptom::Crash, trace, ..Report::default() };
         agreement(&report, &Failure::Crash(Crash { cause, wrappers: Vec::new() }))
     }

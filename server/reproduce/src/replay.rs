@@ -2,13 +2,12 @@
 
 use std::path::Path;
 
-use reprose_device::{
-    Crash, End, Failure, Player, Trace,
-    embedded::{Embedded, TestOutcome},
-};
+use reprose_device::{Crash, End, Failure, Player, Trace, embedded::TestOutcome};
 use reprose_support::{Cache, Error, Job, Result, read_text};
 
-use crate::{App, Options, confirm::describe_outcome, devices, oracle::describe_failure};
+use crate::{
+    App, Options, confirm::describe_outcome, devices, oracle::describe_failure, running::Running,
+};
 
 #[derive(Debug, Clone)]
 pub struct Replayed {
@@ -30,9 +29,10 @@ pub fn read_trace(file: &Path) -> Result<Trace> {
 pub fn replay(app: &App, file: &Path, options: &Options, job: &Job) -> Result<Replayed> {
     let start = |recorded: Option<u32>| {
         // A level that this app or this version cannot run is only a wish of the file's.
-        let recorded = recorded.filter(|&api| devices::levels(app, Some(api), &[]).is_ok());
-        let api = devices::levels(app, options.api.or(recorded), &[])?[0];
-        let device = devices::start(app, api, &Cache::locate()?, job);
+        let wish = Options { api: options.api.or(recorded), ..options.clone() };
+        let levels = devices::levels(app, &wish, &[]);
+        let api = levels.or_else(|_| devices::levels(app, options, &[]))?[0];
+        let device = devices::start(app, api, options, &Cache::locate()?, job);
         job.progress("replaying");
         device
     };
@@ -50,7 +50,7 @@ fn recorded_api(source: &str) -> Option<u32> {
     rest.split('.').next()?.parse().ok()
 }
 
-fn replay_trace(device: &mut Embedded, trace: &Trace) -> Result<Replayed> {
+fn replay_trace(device: &mut Running, trace: &Trace) -> Result<Replayed> {
     let mut player = Player::new(device);
     let replay = player.replay(&trace.events())?;
     let played = replay.played.len();
@@ -85,7 +85,7 @@ fn replay_trace(device: &mut Embedded, trace: &Trace) -> Result<Replayed> {
     })
 }
 
-fn replay_test(device: &mut Embedded, file: &Path) -> Result<Replayed> {
+fn replay_test(device: &mut Running, file: &Path) -> Result<Replayed> {
     let tests = device.run_test(file)?.tests;
     if tests.is_empty() {
         return Err(Error::BadInput(format!(

@@ -2,7 +2,6 @@
 
 use std::{panic::resume_unwind, thread, time::Instant};
 
-use reprose_device::embedded::Embedded;
 use reprose_matching::{Matcher, Signal};
 use reprose_report::Report;
 use reprose_support::{Cache, Error, Job, Result};
@@ -12,6 +11,7 @@ use crate::{
     attempt::{Attempt, Race},
     devices,
     oracle::names_its_crash,
+    running::Running,
 };
 
 /// Refuses a report that gives a search nothing to go by.
@@ -27,8 +27,8 @@ pub fn check_report(report: &Report) -> Result<()> {
 pub fn reproduce(app: &App, report: &Report, options: &Options, job: &Job) -> Result<Reproduction> {
     check_report(report)?;
     let cache = Cache::locate()?;
-    let levels = devices::levels(app, options.api, &report.api_levels)?;
-    let start = |api: u32| Ok((api, devices::start(app, api, &cache, job)?));
+    let levels = devices::levels(app, options, &report.api_levels)?;
+    let start = |api: u32| Ok((api, devices::start(app, api, options, &cache, job)?));
     let devices = levels.iter().copied().map(start).collect::<Result<Vec<_>>>()?;
     let (matcher, warning) = Matcher::load(&cache, job);
     let matcher = options.without.iter().fold(matcher, |matcher, part| match part {
@@ -39,7 +39,7 @@ pub fn reproduce(app: &App, report: &Report, options: &Options, job: &Job) -> Re
     // Downloads on first use do not count against the budget.
     let deadline = Instant::now() + options.budget;
     let race = Race::default();
-    let attempt = |api: u32, device: Embedded, job: Job| {
+    let attempt = |api: u32, device: Running, job: Job| {
         let (cache, matcher, race) = (&cache, &matcher, &race);
         (
             api,

@@ -41,7 +41,8 @@ pub struct Options {
     pub budget: Duration,
     pub seed: u64,
     pub api: Option<u32>,
-    pub language: Language,
+    /// `None` follows the project.
+    pub language: Option<Language>,
     pub setup: Vec<Event>,
     /// What the test's class and files are named after.
     pub name: String,
@@ -110,7 +111,7 @@ impl Settings {
             budget: Duration::from_secs(seconds),
             seed: self.seed.unwrap_or_default(),
             api: self.api,
-            language: self.language.unwrap_or_default(),
+            language: self.language,
             setup: setup.map(|trace| trace.events()).unwrap_or_default(),
             name: name.into(),
             without: Vec::new(),

@@ -6,7 +6,7 @@ use reprose_device::{Event, Failure, Replay, Trace, TraceLine};
 use reprose_report::{Report, Symptom};
 
 use crate::{
-    GeneratedFile, Options, Reproduction, StepResult, StepStatus, Stuck, Verdict,
+    App, GeneratedFile, Options, Reproduction, StepResult, StepStatus, Stuck, Verdict,
     espresso::{self, Block, TestPlan},
     moves::opening_launches,
     oracle::describe_failure,
@@ -25,7 +25,7 @@ pub(crate) enum Ending {
 }
 
 pub(crate) struct WriteUp<'a> {
-    pub package: &'a str,
+    pub app: &'a App,
     pub report: &'a Report,
     pub options: &'a Options,
     pub api: u32,
@@ -72,7 +72,7 @@ impl WriteUp<'_> {
         let trace = Trace { api: Some(self.api), lines: lines.collect() };
         let stem = espresso::class_stem(&self.options.name);
         let plan = TestPlan {
-            package: self.package,
+            app: self.app,
             stem: &stem,
             about: self.about(),
             blocks: self.with_eventless_steps(blocks),
@@ -267,8 +267,7 @@ impl WriteUp<'_> {
             }
             _ => self.summary(),
         };
-        let ran =
-            format!("Written by reprose, and run on its embedded device at API {}.", self.api);
+        let ran = espresso::ran_on(self.options, self.api);
         self.report.title.iter().cloned().chain([outcome, ran]).collect()
     }
 }

@@ -11,10 +11,10 @@ use std::fmt::Write;
 use reprose_device::{Event, Played};
 use source::{Source, comment};
 
-use crate::{GeneratedFile, Language};
+use crate::{App, GeneratedFile, Language, Options};
 
 pub(crate) struct TestPlan<'a> {
-    pub package: &'a str,
+    pub app: &'a App,
     /// From [`class_stem`].
     pub stem: &'a str,
     /// The lines of the class's comment.
@@ -42,8 +42,14 @@ pub(crate) fn class_stem(name: &str) -> String {
     }
 }
 
-pub(crate) fn write(plan: &TestPlan<'_>, language: Language) -> GeneratedFile {
-    let mut source = Source::new(language, plan.package);
+/// The last line of a test's comment.
+pub(crate) fn ran_on(_options: &Options, api: u32) -> String {
+    format!("Written by reprose, and run on its embedded device at API {api}.")
+}
+
+pub(crate) fn write(plan: &TestPlan<'_>, language: Option<Language>) -> GeneratedFile {
+    let language = language.unwrap_or_default();
+    let mut source = Source::new(language, &plan.app.manifest().package);
     let mut blocks = Vec::new();
     for (index, block) in plan.blocks.iter().enumerate() {
         let mut lines = vec![comment(&block.comment)];

@@ -57,7 +57,9 @@ fn every_event_does_the_same_under_espresso_in_both_languages() {
     let app =
         App::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/app/fixed.apk"))
             .unwrap();
-    let mut device = devices::start(&app, 35, &Cache::locate().unwrap(), &Job::silent()).unwrap();
+    let options = crate::Settings::default().options("").unwrap();
+    let mut device =
+        devices::start(&app, 35, &options, &Cache::locate().unwrap(), &Job::silent()).unwrap();
     let events = Trace::parse(TOUR).unwrap().events();
     let mut replay = Player::new(&mut device).replay(&events).unwrap();
     assert_eq!(replay.end, End::Completed, "after {}", events[replay.played.len() - 1]);
@@ -74,13 +76,13 @@ fn every_event_does_the_same_under_espresso_in_both_languages() {
             actions: events.iter().zip(&replay.played).collect(),
         };
         let plan = TestPlan {
-            package: "org.reprose.notes",
+            app: &app,
             stem: "Tour",
             about: Vec::new(),
             blocks: vec![block],
             unfinished: None,
         };
-        let test = write(&plan, language);
+        let test = write(&plan, Some(language));
         assert!(
             test.text.contains("scrollUntilShown(") && test.text.contains("onData("),
             "{}",

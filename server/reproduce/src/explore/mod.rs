@@ -62,8 +62,8 @@ struct Explorer<'a> {
 
 pub fn explore(app: &App, options: &Options, job: &Job) -> Result<Exploration> {
     let cache = Cache::locate()?;
-    let api = devices::levels(app, options.api, &[])?[0];
-    let mut device = devices::start(app, api, &cache, job)?;
+    let api = devices::levels(app, options, &[])?[0];
+    let mut device = devices::start(app, api, options, &cache, job)?;
     let (matcher, _) = Matcher::load(&cache, job);
     let deadline = Instant::now() + options.budget;
     let mut explorer = Explorer {

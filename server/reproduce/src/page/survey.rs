@@ -41,7 +41,14 @@ impl<'a> Surveyor<'a> {
             {
                 scrolls += 1;
                 let (more, _) = read(player.screen(), &self.own_words);
-                for control in more.controls.into_iter().filter(|control| control.row.is_some()) {
+                for control in more.controls {
+                    if control.row.is_none() {
+                        let is_known =
+                            page.controls.iter().any(|it| it.selector == control.selector);
+                        page.controls
+                            .extend((player.screen().is_clipped && !is_known).then_some(control));
+                        continue;
+                    }
                     let place = (control.row, control.path);
                     match page.controls.iter_mut().find(|known| (known.row, known.path) == place) {
                         // A row that was cut off is better named now.

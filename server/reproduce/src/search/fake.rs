@@ -88,7 +88,7 @@ impl Device for FakeApp {
                 if let Some(exception) = destination.strip_prefix('!') {
                     let frames =
                         vec![format!("org.app.{}.onClick", self.stack[self.stack.len() - 1])];
-                    let cause = Thrown { exception: exception.into(), message: None, frames };
+                    let cause = Thrown { exception: exception.into(), frames, ..Thrown::default() };
                     return Ok(
                         self.observe(Some(Failure::Crash(Crash { cause, wrappers: Vec::new() })))
                     );
