@@ -140,6 +140,14 @@ fn term_similarity(a: &Term, b: &Term) -> f32 {
         && short.word.as_bytes()[0] == long.word.as_bytes()[0]
         && strsim::osa_distance(&short.word, &long.word) <= allowed
     {
+        // A doubled letter or two swapped ones are a slip of the finger.
+        let has_letters_of = |a: &str, b: &str| b.chars().all(|letter| a.contains(letter));
+        if length >= 5
+            && has_letters_of(&short.word, &long.word)
+            && has_letters_of(&long.word, &short.word)
+        {
+            return 0.95;
+        }
         // Short words that differ by a letter are often just other words.
         return if length + extra >= 6 { 0.8 } else { 0.55 };
     }

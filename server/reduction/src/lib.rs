@@ -3,7 +3,9 @@
 //! Invariant: knows nothing of Android. A replay is only a callback.
 
 mod beliefs;
+mod bide;
 mod ddmin;
+mod mining;
 mod reduce;
 mod shortcuts;
 #[cfg(test)]
@@ -11,6 +13,7 @@ mod tests;
 mod walk;
 
 pub use ddmin::ddmin;
+pub use mining::{Miner, Pattern, holds};
 pub use reduce::{PINNED, reduce};
 pub use shortcuts::{Edge, take_shortcuts};
 

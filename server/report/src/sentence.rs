@@ -41,6 +41,8 @@ fn ordered(text: &Text, clauses: &[Clause], context: &Context) -> Vec<Draft> {
                         groups.get_mut(last).and_then(|group| group.last_mut()) =>
             {
                 for other in reading.drafts {
+                    first.step.span.end = first.step.span.end.max(other.step.span.end);
+                    first.step.text = format!("{} or {}", first.step.text, other.step.text);
                     add_alternative(&mut first.step, other.step);
                 }
                 continue;

@@ -96,7 +96,10 @@ pub(super) fn plain_moves(page: &Page, situation: &Situation<'_>) -> Vec<Move> {
             moves.extend(odd.map(|events| Move::new(events, ODD_VALUES, Effect::Changes)));
         }
         moves.push(one(tap, cost, effect).serving(purpose));
-        if control.long_pressable {
+        // Holding an action bar's button only shows its name.
+        if control.long_pressable
+            && !matches!(kind, Some(Stock::Overflow | Stock::Up | Stock::Drawer))
+        {
             let cost = if control.is_data { cost + 0.1 } else { 3.0 };
             moves.push(one(
                 Event::Touch(Touch::LongPress, control.selector.clone()),

@@ -89,6 +89,7 @@ fn as_an_item(step: &Step, control: &Control) -> f32 {
     match step.action {
         _ if is_other_widget || step.turn_on.is_some() => 0.0,
         // "Play a song" is a tap on its row, in an app that has no such button.
+        Action::Generic if opens && step.indefinite && control.is_data => 0.7,
         Action::Generic if opens => 0.55,
         Action::Generic => 0.42,
         _ if step.indefinite || step.position.is_some() || step.widget.is_some() => 0.85,
@@ -130,6 +131,11 @@ fn suitability(step: &Step, control: &Control) -> f32 {
         _ if control.disabled => 0.0,
         Action::LongPress if control.long_pressable => 1.0,
         _ if !control.tappable => 0.5,
+        _ if control.field.is_some()
+            && matches!(kind(step), Some(Kind::Button | Kind::Icon | Kind::MenuItem)) =>
+        {
+            0.5
+        }
         Action::LongPress => 0.65,
         _ if step.turn_on.is_some() && control.checked.is_none() => 0.85,
         _ => 1.0,

@@ -24,6 +24,9 @@ const DEAREST_KNOWN_GAP: f32 = 2.4;
 const STALENESS: f32 = 0.7;
 const CHANGING_PLACE: f32 = 0.3;
 const KNOWN_TO_FAIL: f32 = 2.0;
+/// A match below this that has been tried to no avail is probably not the step.
+const BEYOND_DOUBT: f32 = 0.9;
+const DISILLUSION: f32 = 2.0;
 
 #[derive(Default)]
 pub(super) struct Frontier {
@@ -36,6 +39,8 @@ pub(super) struct Frontier {
     /// By state and the step that was tried.
     tries_by_step: HashMap<(StateId, usize), u32>,
     tries_by_edge: HashMap<(StateId, u64), u32>,
+    /// By step and the move that stood for it.
+    tries_by_match: HashMap<(usize, u64), u32>,
     failing_edges: Vec<(StateId, u64)>,
 }
 
@@ -46,6 +51,19 @@ impl Frontier {
 
     pub fn note_failure(&mut self, state: StateId, via: &Move) {
         self.failing_edges.push((state, via.key));
+    }
+
+    pub fn note_try(&mut self, via: &Move) {
+        if let Purpose::Step { index, .. } = via.purpose {
+            *self.tries_by_match.entry((index, via.key)).or_default() += 1;
+        }
+    }
+
+    fn disillusion(&self, via: &Move) -> f32 {
+        let Purpose::Step { index, score } = via.purpose else { return 0.0 };
+        DISILLUSION
+            * (BEYOND_DOUBT - score).max(0.0)
+            * worn(&self.tries_by_match, &(index, via.key))
     }
 
     pub fn take_best(
@@ -86,7 +104,10 @@ impl Frontier {
         let destination = self.destination(atlas, node.state, next);
         if let Purpose::Step { index, .. } = next.purpose {
             let doubt = DOUBT * worn(&self.tries_by_step, &(node.state, index));
-            return (next.cost, plan.remaining(index + 1, destination) + doubt);
+            return (
+                next.cost,
+                plan.remaining(index + 1, destination) + doubt + self.disillusion(next),
+            );
         }
         let rest = plan.remaining(node.next_step, destination);
         let here = plan.remaining(node.next_step, Some(node.state));
@@ -106,7 +127,7 @@ impl Frontier {
         (next.cost, rest + failing + if is_aimless { staleness } else { staleness / 2.0 })
     }
 
-    fn destination(&self, atlas: &Atlas, from: StateId, via: &Move) -> Option<StateId> {
+    pub fn destination(&self, atlas: &Atlas, from: StateId, via: &Move) -> Option<StateId> {
         let stays =
             |event: &Event| matches!(event, Event::Type(..) | Event::Rotate(_) | Event::Set(_));
         let known = atlas.destination(from, via.key);
@@ -127,7 +148,7 @@ impl Frontier {
             let choices = choices.map(|(from, via)| Choice {
                 from,
                 to: self.destination(atlas, from, via),
-                cost: via.cost,
+                cost: via.cost + self.disillusion(via),
             });
             let (skip, unseen) = (guide.skip_cost(step), guide.unseen_cost(step));
             StepCosts { skip, unseen, choices: choices.collect() }

@@ -188,6 +188,7 @@ impl<'a> Search<'a> {
     /// The device is at `from`.
     fn play(&mut self, from: NodeId, via: &Move) -> Result<Played> {
         let unborn = self.tree.nodes.len();
+        self.frontier.note_try(via);
         let (played, look) = self.walker.play(via, unborn)?;
         let looks = &mut self.tree.nodes[from].looks;
         looks.extend(look.filter(|look| !looks.contains(look)));

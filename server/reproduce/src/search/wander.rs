@@ -8,7 +8,11 @@ use std::collections::HashMap;
 use reprose_planning::StateId;
 use reprose_support::{Job, Result};
 
-use super::{Played, Search, Stop, frontier::worn, tree::NodeId};
+use super::{
+    Played, Search, Stop,
+    frontier::worn,
+    tree::{Node, NodeId},
+};
 use crate::moves::{Effect, Move, Purpose, is_required};
 
 /// How often a step is preceded by a side trip.
@@ -19,11 +23,17 @@ const MOST_AFTERMATH: usize = 3;
 const PATIENCE: usize = 12;
 const NOISE: f32 = 0.4;
 
+/// By state and move.
+type Tries = HashMap<(StateId, u64), u32>;
+
 /// What the walks so far have tried.
 #[derive(Default)]
 pub(super) struct Footprints {
-    by_edge: HashMap<(StateId, u64), u32>,
-    /// By the move alone: how often it led to a screen that had never been seen.
+    by_edge: Tries,
+    by_move: HashMap<u64, u32>,
+    /// For each state, that of its most promising move when it was last seen.
+    dullness: HashMap<StateId, f32>,
+    /// By move: how often it led to a screen that had never been seen.
     discoveries: HashMap<u64, u32>,
 }
 
@@ -57,7 +67,7 @@ impl Search<'_> {
         }
         let mut at = self.resume(0, self.tree.nodes[0].next_step);
         let mut mood = Mood::Following(0);
-        let mut taken: HashMap<(StateId, u64), u32> = HashMap::new();
+        let mut taken: Tries = HashMap::new();
         while may_go_on() && !self.tree.nodes[at].is_last {
             job.check()?;
             let next = match mood {
@@ -73,6 +83,7 @@ impl Search<'_> {
             let edge = (self.tree.nodes[at].state, via.key);
             *taken.entry(edge).or_default() += 1;
             *self.footprints.by_edge.entry(edge).or_default() += 1;
+            *self.footprints.by_move.entry(via.key).or_default() += 1;
             let screens = self.atlas.graph.states().len();
             at = match self.play(at, &via)? {
                 Played::Failed(found) => return Ok(found.map(Stop::Found)),
@@ -140,41 +151,51 @@ impl Search<'_> {
         self.resume(at, step)
     }
 
-    fn choose(
-        &mut self,
-        at: NodeId,
-        mood: Mood,
-        taken: &HashMap<(StateId, u64), u32>,
-    ) -> Option<Move> {
-        let plan = self.frontier.plan(self.atlas, &self.guide);
+    fn choose(&mut self, at: NodeId, mood: Mood, taken: &Tries) -> Option<Move> {
         let node = &self.tree.nodes[at];
-        let price = |next: &Move| {
-            let edge = (node.state, next.key);
-            let wear = worn(&self.footprints.by_edge, &edge);
-            let price = match (mood, next.purpose) {
-                (Mood::Straying(_), Purpose::Step { .. }) => return None,
-                (Mood::Straying(_), _) => {
-                    let is_fruitful = worn(&self.footprints.discoveries, &next.key);
-                    0.4 * next.cost + 1.2 * wear - 0.6 * is_fruitful
-                }
-                (Mood::Lingering(_), Purpose::Gap) => next.cost + wear + 1.0,
-                (Mood::Lingering(_), _) => next.cost,
-                (Mood::Following(_), purpose) => {
+        let prices: Vec<Option<f32>> = match mood {
+            Mood::Straying(_) => {
+                node.untried.iter().map(|next| self.dullness(node, next)).collect()
+            }
+            Mood::Lingering(_) => {
+                let price = |next: &Move| match next.purpose {
+                    Purpose::Gap => self.dullness(node, next).map(|dullness| dullness + 1.5),
+                    _ => Some(next.cost),
+                };
+                node.untried.iter().map(price).collect()
+            }
+            Mood::Following(_) => {
+                let plan = self.frontier.plan(self.atlas, &self.guide);
+                let price = |next: &Move| {
                     let (cost, rest) = self.frontier.appraise(node, next, self.atlas, &plan);
-                    // A poor match that has been tried to no avail is probably not the step.
-                    let doubt = match purpose {
-                        Purpose::Step { score, .. } => 3.0 * (1.0 - score),
-                        _ => 0.1,
-                    };
-                    cost + rest + doubt * wear
-                }
-            };
-            Some(price + 2.0 * worn(taken, &edge))
+                    Some(
+                        cost + rest + 0.1 * worn(&self.footprints.by_edge, &(node.state, next.key)),
+                    )
+                };
+                node.untried.iter().map(price).collect()
+            }
         };
-        let priced = node.untried.iter().filter_map(|next| Some((price(next)?, next)));
-        // Gumbel noise makes the cheapest a sample in proportion to exp(-price / NOISE).
-        let noisy =
-            priced.map(|(price, next)| (price + NOISE * (-self.random.f32().ln()).ln(), next));
+        let all = node.untried.iter().filter_map(|next| self.dullness(node, next));
+        self.footprints.dullness.insert(node.state, all.fold(f32::INFINITY, f32::min));
+        let noisy = prices.into_iter().zip(&node.untried).filter_map(|(price, next)| {
+            // Gumbel noise makes the cheapest a sample in proportion to exp(-price / NOISE).
+            let noise = NOISE * (-self.random.f32().ln()).ln();
+            Some((price? + 2.0 * worn(taken, &(node.state, next.key)) + noise, next))
+        });
         noisy.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, next)| next.clone())
+    }
+
+    /// How little a side trip stands to learn from the move, or from where it leads.
+    fn dullness(&self, node: &Node, next: &Move) -> Option<f32> {
+        if matches!(next.purpose, Purpose::Step { .. }) {
+            return None;
+        }
+        let Footprints { by_edge, by_move, discoveries, dullness } = &self.footprints;
+        let wear = worn(by_edge, &(node.state, next.key)) + 0.5 * worn(by_move, &next.key);
+        let own = 0.4 * next.cost + wear - 0.8 * worn(discoveries, &next.key);
+        let elsewhere = self.frontier.destination(self.atlas, node.state, next);
+        let beyond =
+            elsewhere.filter(|state| *state != node.state).and_then(|it| dullness.get(&it));
+        Some(beyond.map_or(own, |beyond| own.min(beyond + 0.25 * next.cost.max(1.0))))
     }
 }
