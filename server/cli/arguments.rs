@@ -49,7 +49,15 @@ pub enum Command {
         target: Target,
         #[command(flatten)]
         search: Search,
+        /// Only walk at random from the seed, and keep each crash's whole trace
+        #[arg(long)]
+        random: bool,
     },
+    /// Shrink long traces to the events that their crash needs, and write an Espresso test
+    #[command(
+        after_help = "Examples:\n  reprose minimize crash.steps --app app.apk --out tests/\n  reprose minimize traces/ --method mine"
+    )]
+    Minimize(crate::minimize::Arguments),
     /// Run the language server on standard input and output
     Lsp {
         /// Some editors pass it unasked
@@ -105,7 +113,7 @@ pub struct Search {
     /// How long it may take, downloads aside [default: 120]
     #[arg(long, value_name = "SECONDS")]
     budget: Option<u64>,
-    /// Breaks ties between equally likely events [default: 0]
+    /// Breaks ties, and steers random walks [default: 0]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 }

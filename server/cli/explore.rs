@@ -8,12 +8,12 @@ use crate::{
     output::{OutFolder, Output, printable},
 };
 
-pub fn run(target: Target, search: Search, output: &Output) -> Result<Status> {
+pub fn run(target: Target, search: Search, random: bool, output: &Output) -> Result<Status> {
     let settings = target.settings(search, None)?;
     let options = settings.options("")?;
     let app = open_app(&settings, &output.job())?;
     let out = OutFolder::create(settings.out.as_deref())?;
-    let found = explore(&app, &options, &output.job())?;
+    let found = explore(&app, &options, random, &output.job())?;
 
     let write = |file: &GeneratedFile| {
         out.write(&file.name, file.text.as_bytes()).map(|path| path.display().to_string())

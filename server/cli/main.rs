@@ -7,6 +7,7 @@ mod batch;
 mod doctor;
 mod explore;
 mod inputs;
+mod minimize;
 mod output;
 mod replay;
 mod reproduce;
@@ -71,7 +72,8 @@ fn run(command: Command, output: &Output) -> Result<Status> {
         Command::Steps { report, app } => steps::run(&report, app, output),
         Command::Reproduce(arguments) => reproduce::run(arguments, output),
         Command::Replay { file, target } => replay::run(&file, target, output),
-        Command::Explore { target, search } => explore::run(target, search, output),
+        Command::Explore { target, search, random } => explore::run(target, search, random, output),
+        Command::Minimize(arguments) => minimize::run(arguments, output),
         Command::Lsp { .. } => reprose_lsp::serve().map(Status::done_if),
         Command::Doctor { fetch } => doctor::run(fetch, output),
     }

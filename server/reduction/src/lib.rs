@@ -10,12 +10,14 @@ mod reduce;
 mod shortcuts;
 #[cfg(test)]
 mod tests;
+mod text;
 mod walk;
 
 pub use ddmin::ddmin;
 pub use mining::{Miner, Pattern, holds};
-pub use reduce::{PINNED, reduce};
+pub use reduce::{PINNED, delete_chunks, delete_singles, reduce};
 pub use shortcuts::{Edge, take_shortcuts};
+pub use text::{least, simplify_text};
 
 /// What an item met when it was played.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

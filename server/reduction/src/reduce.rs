@@ -13,6 +13,16 @@ pub const PINNED: f64 = f64::INFINITY;
 ///
 /// `suspicion` says how much likelier than the usual 1 an item is to be needed.
 pub fn reduce<T: Clone, R: Replayer<T>>(
+    sequence: Failing<T>,
+    suspicion: impl Fn(&T) -> f64,
+    replayer: &mut R,
+) -> Result<Failing<T>, R::Error> {
+    let best = delete_chunks(sequence, &suspicion, replayer)?;
+    delete_singles(best, |item| suspicion(item) != PINNED, replayer)
+}
+
+/// The first half of [`reduce`]. It asks only about walks, so most loops go in one replay.
+pub fn delete_chunks<T: Clone, R: Replayer<T>>(
     mut best: Failing<T>,
     suspicion: impl Fn(&T) -> f64,
     replayer: &mut R,
@@ -31,10 +41,10 @@ pub fn reduce<T: Clone, R: Replayer<T>>(
                 beliefs.learn(deleted.into_iter().filter(|&index| index < kept[at]).collect());
             }
             Trial::Stops(_) | Trial::Passes => beliefs.learn(deleted),
-            Trial::GiveUp => return Ok(best),
+            Trial::GiveUp => break,
         }
     }
-    delete_singles(best, |item| suspicion(item) != PINNED, replayer)
+    Ok(best)
 }
 
 /// Of the deletions that leave a whole walk, the one that is expected to remove most.
@@ -61,7 +71,7 @@ fn best_chunk<T>(sequence: &Failing<T>, beliefs: &Beliefs) -> Option<Vec<usize>>
 }
 
 /// The places are only a model, so this asks the replayer about every item.
-fn delete_singles<T: Clone, R: Replayer<T>>(
+pub fn delete_singles<T: Clone, R: Replayer<T>>(
     mut best: Failing<T>,
     is_loose: impl Fn(&T) -> bool,
     replayer: &mut R,

@@ -226,7 +226,15 @@ pub(crate) fn goal(verb: Verb, object: &[Token], labels: &Labels) -> Vec<Draft> 
     let has_particle =
         object.at(0, "up out off") || among(verb.lemma, "log sign") && object.at(0, "in on");
     let (particle, object) = object.split_at(usize::from(has_particle));
-    let name = [verb.lemma.to_owned(), particle.written()].join(" ").trim().to_owned();
+    // What one asks or searches for is the object.
+    let (lemma, object) = match verb.lemma {
+        "ask" if object.at(0, "for") => ("request", &object[1..]),
+        lemma @ ("search" | "apply" | "vote" | "register" | "scan") if object.at(0, "for") => {
+            (lemma, &object[1..])
+        }
+        lemma => (lemma, object),
+    };
+    let name = [lemma.to_owned(), particle.written()].join(" ").trim().to_owned();
 
     let mut words = object.to_vec();
     let described =

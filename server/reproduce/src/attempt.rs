@@ -32,6 +32,8 @@ const MOST_RESERVE: Duration = Duration::from_secs(22);
 const MOST_REDUCTION: Duration = Duration::from_secs(45);
 /// A failure that came once and not again this often is given up.
 const MOST_FALSE_ALARMS: usize = 4;
+const A_GUESS: &str = "the steps alone did not fail, and the report has no stack trace to compare with. \
+    Ask the reporter whether they did the added events.";
 
 pub(crate) struct Attempt<'a> {
     pub app: &'a App,
@@ -105,7 +107,7 @@ impl Attempt<'_> {
     fn search(&self, device: &mut Running, atlas: &mut Atlas, log: &mut Log) -> Result<Searched> {
         self.job.progress("starting the app");
         let hints = Hints::gather(self.app, self.report, self.matcher);
-        let guide = Guide { report: self.report, matcher: self.matcher, hints };
+        let guide = Guide { report: self.report, matcher: self.matcher, hints, script: &[] };
         let surveyor = Surveyor::new(self.matcher, self.app.own_words());
         let mut search = Search::new(guide, surveyor, atlas, Player::new(device), self.options);
         let mut pending = search.begin()?;
@@ -186,6 +188,7 @@ impl Attempt<'_> {
         let mut result = self.write_up(&path, &ending).of(&script, &replay);
         result.screenshot = player.screenshot()?;
         result.warnings.extend(self.unknown_text(&found.evidence));
+        result.warnings.extend(found.is_a_guess.then(|| A_GUESS.into()));
         self.job.progress("running the test with Espresso");
         let fails = |outcome: &TestOutcome| found.evidence.fails_test(outcome);
         if let Some(outcome) = check_test(&mut fresh, &mut result, fails)? {

@@ -34,6 +34,12 @@ pub(crate) fn levels(app: &App, options: &Options, reported: &[u32]) -> Result<V
     choose(api_levels(), (manifest.min_sdk, manifest.target_sdk), options.api, reported)
 }
 
+/// The level for a trace or a test. One that this app or this version cannot run is only a wish of the file's.
+pub(crate) fn level_of_file(app: &App, options: &Options, recorded: Option<u32>) -> Result<u32> {
+    let wish = Options { api: options.api.or(recorded), ..options.clone() };
+    Ok(levels(app, &wish, &[]).or_else(|_| levels(app, options, &[]))?[0])
+}
+
 /// Of the levels not yet tried, the one nearest to that which the app was made for.
 pub(crate) fn another_level(app: &App, tried: &[u32]) -> Option<u32> {
     let manifest = app.manifest();

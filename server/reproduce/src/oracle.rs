@@ -103,7 +103,7 @@ fn short_frame(frame: &str) -> &str {
     frame.rmatch_indices('.').nth(1).map_or(frame, |(dot, _)| &frame[dot + 1..])
 }
 
-fn top_frame(exception: &Exception) -> Option<String> {
+pub(crate) fn top_frame(exception: &Exception) -> Option<String> {
     app_frames(&exception.frames).next()
 }
 

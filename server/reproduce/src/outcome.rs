@@ -87,21 +87,30 @@ pub struct GeneratedFile {
 impl Reproduction {
     /// Numbers the test and the trace, and the test's class with them, until neither is taken.
     pub fn avoid_names(&mut self, is_taken: impl Fn(&GeneratedFile) -> bool) {
-        let (Some(test), Some(trace)) = (self.test.clone(), self.trace.clone()) else { return };
-        let stem = trace.name.trim_end_matches(".steps");
-        let mut number = 1;
-        while self.test.iter().chain(&self.trace).any(&is_taken) {
-            number += 1;
-            let rename = |text: &str| text.replacen(stem, &format!("{stem}_{number}"), 1);
-            let declares =
-                |line: &str| line.starts_with("public class ") || line.starts_with("class ");
-            let lines = test.text.split_inclusive('\n');
-            let text =
-                lines.map(|line| if declares(line) { rename(line) } else { line.into() }).collect();
-            self.test = Some(GeneratedFile { name: rename(&test.name), text });
-            self.trace =
-                Some(GeneratedFile { name: rename(&trace.name), text: trace.text.clone() });
+        if let Some(trace) = &mut self.trace {
+            avoid_names(trace, self.test.as_mut(), is_taken);
         }
+    }
+}
+
+pub(crate) fn avoid_names(
+    trace: &mut GeneratedFile,
+    mut test: Option<&mut GeneratedFile>,
+    is_taken: impl Fn(&GeneratedFile) -> bool,
+) {
+    let stem = trace.name.trim_end_matches(".steps").to_owned();
+    let first_test = test.as_deref().cloned();
+    let mut number = 1;
+    while is_taken(trace) || test.as_deref().is_some_and(&is_taken) {
+        number += 1;
+        let rename = |text: &str| text.replacen(&stem, &format!("{stem}_{number}"), 1);
+        trace.name = rename(&format!("{stem}.steps"));
+        let (Some(test), Some(first)) = (&mut test, &first_test) else { continue };
+        let declares = |line: &str| line.starts_with("public class ") || line.starts_with("class ");
+        let lines = first.text.split_inclusive('\n');
+        test.text =
+            lines.map(|line| if declares(line) { rename(line) } else { line.into() }).collect();
+        test.name = rename(&first.name);
     }
 }
 

@@ -28,10 +28,7 @@ pub fn read_trace(file: &Path) -> Result<Trace> {
 
 pub fn replay(app: &App, file: &Path, options: &Options, job: &Job) -> Result<Replayed> {
     let start = |recorded: Option<u32>| {
-        // A level that this app or this version cannot run is only a wish of the file's.
-        let wish = Options { api: options.api.or(recorded), ..options.clone() };
-        let levels = devices::levels(app, &wish, &[]);
-        let api = levels.or_else(|_| devices::levels(app, options, &[]))?[0];
+        let api = devices::level_of_file(app, options, recorded)?;
         let device = devices::start(app, api, options, &Cache::locate()?, job);
         job.progress("replaying");
         device

@@ -1,12 +1,7 @@
 //! Replays for the reducer: remembers verdicts, spares the replays whose end can be foreseen, and
 //! plays on several devices at once.
 
-use std::{
-    collections::{HashMap, HashSet},
-    panic::resume_unwind,
-    thread,
-    time::Instant,
-};
+use std::{collections::HashMap, panic::resume_unwind, thread, time::Instant};
 
 use reprose_device::{End, Event, Played, Player, Replay};
 use reprose_reduction::{Edge, Mark, Replayer, Trial};
@@ -22,16 +17,20 @@ pub(crate) struct Trials<'a, 'd> {
     setup: &'a [Event],
     evidence: &'a Evidence,
     job: &'a Job,
-    pub deadline: Instant,
+    deadline: Instant,
+    /// A verdict was wanted after the time was up.
+    pub gave_up: bool,
     /// How often a sequence is played before it counts as passing.
-    pub tries: usize,
+    tries: usize,
     /// Whether to go by the screens of earlier replays, which plain delta debugging does not.
     pub foresees: bool,
     pub replays: usize,
     verdicts: HashMap<Vec<Event>, Trial>,
-    edges: HashSet<Edge<Event>>,
+    edges: Vec<Edge<Event>>,
     /// The sequence that failed last, with the screen that each event met.
     latest: Vec<(Event, Played)>,
+    /// The same for the set-up.
+    prologue: Vec<Played>,
 }
 
 impl<'a, 'd> Trials<'a, 'd> {
@@ -48,12 +47,14 @@ impl<'a, 'd> Trials<'a, 'd> {
             evidence,
             job,
             deadline,
+            gave_up: false,
             tries: 1,
             foresees: true,
             replays: 0,
             verdicts: HashMap::new(),
-            edges: HashSet::new(),
+            edges: Vec::new(),
             latest: Vec::new(),
+            prologue: Vec::new(),
         }
     }
 
@@ -62,7 +63,45 @@ impl<'a, 'd> Trials<'a, 'd> {
         if self.known(events).is_none() {
             self.play_each(vec![events.to_vec()])?;
         }
-        Ok(self.known(events).unwrap_or(Trial::Passes))
+        Ok(self.known(events).unwrap_or(Trial::GiveUp))
+    }
+
+    /// In how many of how many further replays the events fail.
+    pub fn sample(&mut self, events: &[Event], count: usize) -> Result<(usize, usize)> {
+        let script = self.evidence.script(self.setup, events);
+        let (mut failed, mut played) = (0, 0);
+        while played < count && !self.is_over() {
+            match self.players[0].replay(&script) {
+                Err(_) if self.job.check().is_err() => break,
+                replay => failed += usize::from(self.evidence.is_shown_by(&replay?, &script)),
+            }
+            played += 1;
+        }
+        self.replays += played;
+        Ok((failed, played))
+    }
+
+    /// For a flaky failure: nothing counts as passing until it has passed this often.
+    pub fn retry(&mut self, tries: usize) {
+        self.tries = tries;
+        self.verdicts.retain(|_, verdict| matches!(verdict, Trial::Fails(_)));
+    }
+
+    pub fn edges(&self) -> Vec<Edge<Event>> {
+        self.edges.clone()
+    }
+
+    /// How the set-up and these events, which have failed, met the screen.
+    pub fn screens_of(&mut self, events: &[Event]) -> Result<Vec<Played>> {
+        if self.latest.iter().map(|(event, _)| event).eq(events) {
+            let played = self.latest.iter().map(|(_, played)| played);
+            return Ok(self.prologue.iter().chain(played).cloned().collect());
+        }
+        self.replays += 1;
+        match self.players[0].replay(&self.evidence.script(self.setup, events)) {
+            Err(_) if self.job.check().is_err() => Ok(Vec::new()),
+            replay => Ok(replay?.played),
+        }
     }
 
     fn known(&self, events: &[Event]) -> Option<Trial> {
@@ -103,6 +142,9 @@ impl<'a, 'd> Trials<'a, 'd> {
             threads.into_iter().map(|it| it.join().unwrap_or_else(|p| resume_unwind(p))).collect()
         });
         for (events, result) in sequences.into_iter().zip(results) {
+            if result.is_err() && self.job.check().is_err() {
+                continue;
+            }
             let (replay, fails, count) = result?;
             self.replays += count;
             self.record(events, replay, fails);
@@ -110,8 +152,8 @@ impl<'a, 'd> Trials<'a, 'd> {
         Ok(())
     }
 
-    fn record(&mut self, events: Vec<Event>, replay: Replay, fails: bool) {
-        let played = replay.played.into_iter().skip(self.setup.len());
+    pub fn record(&mut self, events: Vec<Event>, mut replay: Replay, fails: bool) {
+        let played = replay.played.split_off(self.setup.len().min(replay.played.len()));
         let played: Vec<(Event, Played)> = events.iter().cloned().zip(played).collect();
         let mark = |(_, it): &(Event, Played)| Mark {
             place: place(&it.screen),
@@ -121,11 +163,12 @@ impl<'a, 'd> Trials<'a, 'd> {
         let moves = marks.windows(2).zip(&events).filter(|(it, _)| it[0].place != it[1].place);
         // Where Back and the launcher lead depends on the way that was taken before.
         let moves = moves.filter(|(_, event)| event.selector().is_some());
-        self.edges.extend(moves.map(|(it, event)| Edge {
-            from: it[0].place,
-            item: event.clone(),
-            to: it[1].place,
-        }));
+        for (marks, event) in moves {
+            let edge = Edge { from: marks[0].place, item: event.clone(), to: marks[1].place };
+            if !self.edges.contains(&edge) {
+                self.edges.push(edge);
+            }
+        }
         let verdict = match replay.end {
             _ if fails => Trial::Fails(marks),
             End::NoWidget if played.len() < events.len() => Trial::Stops(played.len()),
@@ -133,12 +176,13 @@ impl<'a, 'd> Trials<'a, 'd> {
         };
         tracing::debug!(events = events.len(), played = played.len(), fails, "trial");
         if fails {
-            self.latest = played;
+            (self.prologue, self.latest) = (replay.played, played);
         }
+        self.job.progress(&format!("dropping needless events: {} left", self.latest.len()));
         self.verdicts.insert(events, verdict);
     }
 
-    pub fn is_over(&self) -> bool {
+    fn is_over(&self) -> bool {
         Instant::now() > self.deadline || self.job.check().is_err()
     }
 }
@@ -147,10 +191,12 @@ impl Replayer<Event> for Trials<'_, '_> {
     type Error = Error;
 
     fn replay(&mut self, events: &[Event]) -> Result<Trial> {
-        match self.known(events) {
-            None if self.is_over() => Ok(Trial::GiveUp),
-            _ => self.verdict(events),
-        }
+        let verdict = match self.known(events) {
+            None if self.is_over() => Trial::GiveUp,
+            _ => self.verdict(events)?,
+        };
+        self.gave_up |= verdict == Trial::GiveUp;
+        Ok(verdict)
     }
 
     fn prepare(&mut self, upcoming: &mut dyn Iterator<Item = Vec<Event>>) -> Result<()> {

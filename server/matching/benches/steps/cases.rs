@@ -6,7 +6,7 @@ use reprose_matching::{
     Candidate, Kind, Query,
     training::{App, read_apps},
 };
-use reprose_report::{Region, Step, WidgetWord, parse_selection};
+use reprose_report::{Action, Region, Step, WidgetWord, parse_selection};
 use reprose_support::{read_text, sha256_hex};
 
 pub struct Case {
@@ -54,7 +54,10 @@ pub fn read(labels: &Path, reports: &Path, explored: &Path) -> Result<Vec<Case>,
         let shown: Vec<String> = widgets.map(|widget| widget.text.clone()).collect();
         let steps = parse_selection(text, span.clone(), &shown).steps;
         let step = steps.iter().rfind(|step| step.target.is_some() && !step.optional);
-        let queries = step.map_or_else(|| vec![Query::new(clause)], queries);
+        // The search asks for a menu, which has no label, by these words.
+        let is_menu = steps.iter().any(|step| step.action == Action::Menu);
+        let unnamed = if is_menu { "more options menu" } else { clause };
+        let queries = step.map_or_else(|| vec![Query::new(unnamed)], queries);
         let name = format!("{}: {clause}", name.display());
         cases.push(Case { name, queries, app: app.clone(), right: right.into() });
     }

@@ -1,5 +1,6 @@
-//! Builds the state graph breadth-first, without a report.
+//! Builds the state graph without a report: breadth-first, and then by random walks.
 
+mod random;
 mod render;
 
 use std::{
@@ -8,7 +9,7 @@ use std::{
     time::Instant,
 };
 
-use reprose_device::{Crash, End, Event, Failure, Key, Player, Trace, TraceLine};
+use reprose_device::{Crash, End, Event, Failure, Key, Player};
 use reprose_matching::Matcher;
 use reprose_planning::StateId;
 use reprose_support::{Cache, Error, Job, Result};
@@ -18,6 +19,7 @@ use crate::{
     atlas::Atlas,
     detours::drop_detours,
     devices,
+    minimize::{failure_signature, trace_text},
     moves::{Effect, Move, Purpose, every_move},
     oracle::{describe_failure, same_failure},
     page::{Page, Surveyor},
@@ -60,7 +62,8 @@ struct Explorer<'a> {
     edges: HashMap<(StateId, StateId), String>,
 }
 
-pub fn explore(app: &App, options: &Options, job: &Job) -> Result<Exploration> {
+/// With `only_walks` nothing is done breadth-first, and the crashes' traces are kept whole.
+pub fn explore(app: &App, options: &Options, only_walks: bool, job: &Job) -> Result<Exploration> {
     let cache = Cache::locate()?;
     let api = devices::levels(app, options, &[])?[0];
     let mut device = devices::start(app, api, options, &cache, job)?;
@@ -80,38 +83,31 @@ pub fn explore(app: &App, options: &Options, job: &Job) -> Result<Exploration> {
     };
     job.progress("starting the app");
     explorer.begin()?;
-    let search_end = deadline - options.budget / 10;
-    while Instant::now() < search_end
+    let breadth_end = deadline - options.budget / 3;
+    while !only_walks
+        && Instant::now() < breadth_end
         && let Some((from, via)) = explorer.queue.pop_front()
     {
-        job.check()?;
-        job.progress(&format!(
-            "{} screens, {} crashes",
-            explorer.visited.len(),
-            explorer.crashes.len()
-        ));
+        explorer.report_progress(job)?;
         explorer.try_move(from, &via)?;
     }
+    let is_complete = explorer.queue.is_empty() || only_walks;
+    let walks_end = if only_walks { deadline } else { deadline - options.budget / 10 };
+    explorer.walk_at_random(options.seed, job, || Instant::now() < walks_end)?;
     explorer.atlas.save();
 
     let mut crashes = Vec::new();
     for found in &explorer.crashes {
         let Evidence::Failure(failure @ Failure::Crash(crash)) = &found.evidence else { continue };
-        let Some(path) = drop_detours(&mut explorer.player, &options.setup, found, deadline, job)?
-        else {
-            continue;
+        let path = match only_walks {
+            true => Some(found.path.clone()),
+            false => drop_detours(&mut explorer.player, &options.setup, found, deadline, job)?,
         };
-        let script =
-            found.evidence.script(&options.setup, &path.only_events()).into_iter().enumerate();
-        let lines = script.map(|(index, event)| {
-            let comment = (index == 0).then(|| format!("Ends in {}", describe_failure(failure)));
-            TraceLine { number: 0, comment, event }
-        });
-        let text = Trace { api: Some(api), lines: lines.collect() }.to_string();
-        crashes.push((
-            crash.clone(),
-            GeneratedFile { name: format!("crash-{}.steps", crashes.len() + 1), text },
-        ));
+        let Some(path) = path else { continue };
+        let script = found.evidence.script(&options.setup, &path.only_events());
+        let text = trace_text(Some(api), failure_signature(failure).as_ref(), &script);
+        let name = format!("crash-{}.steps", crashes.len() + 1);
+        crashes.push((crash.clone(), GeneratedFile { name, text }));
     }
     let mut edges: Vec<_> = explorer.edges.into_iter().collect();
     edges.sort();
@@ -119,7 +115,7 @@ pub fn explore(app: &App, options: &Options, job: &Job) -> Result<Exploration> {
         screens: explorer.visited.len(),
         transitions: edges.len(),
         files: render::files(&app.manifest().package, &explorer.visited, &edges),
-        is_complete: explorer.queue.is_empty(),
+        is_complete,
         crashes,
     })
 }
@@ -149,16 +145,25 @@ impl Explorer<'_> {
         }
         let path = [self.visited[&from].path.clone(), via.events.clone()].concat();
         let to = self.arrive(path)?;
-        self.atlas.connect(from, &via.events, to);
-        if let Some(last) = via.events.last().filter(|_| to != from) {
-            self.edges.entry((from, to)).or_insert_with(|| last.to_string());
-        }
+        self.connect(from, via, to);
         // Back is tried only where it is likely to return.
         if to != from && via.effect == Effect::Opens && self.play(&[Event::Key(Key::Back)])? {
             let page = self.surveyor.page(&mut self.player)?;
             self.position = Some(self.atlas.state_of(&page));
         }
         Ok(())
+    }
+
+    fn connect(&mut self, from: StateId, via: &Move, to: StateId) {
+        self.atlas.connect(from, &via.events, to);
+        if let Some(last) = via.events.last().filter(|_| to != from) {
+            self.edges.entry((from, to)).or_insert_with(|| last.to_string());
+        }
+    }
+
+    fn report_progress(&self, job: &Job) -> Result<()> {
+        job.progress(&format!("{} screens, {} crashes", self.visited.len(), self.crashes.len()));
+        job.check()
     }
 
     fn go_to(&mut self, state: StateId) -> Result<bool> {
@@ -191,6 +196,7 @@ impl Explorer<'_> {
                 evidence: Evidence::Failure(failure.clone()),
                 path,
                 history,
+                is_a_guess: false,
             });
         }
         Ok(false)

@@ -42,6 +42,24 @@ pub(crate) fn every_move(page: &Page) -> Vec<Move> {
     moves
 }
 
+/// Each field with each kind of value that apps often fail on.
+pub(crate) fn odd_typings(page: &Page) -> Vec<Move> {
+    let values = [
+        Value::Any,
+        Value::VeryLong,
+        Value::NonAscii,
+        Value::Lines(40),
+        Value::Negative,
+        Value::Whitespace,
+    ];
+    let typings = page.fields().flat_map(|(control, field)| {
+        values
+            .iter()
+            .map(|value| Event::Type(text_for(value, control, field), control.selector.clone()))
+    });
+    typings.map(|event| Move::new(vec![event], ODD_VALUES, Effect::Changes)).collect()
+}
+
 pub(super) fn plain_moves(page: &Page, situation: &Situation<'_>) -> Vec<Move> {
     let follow_up = situation.open_step.map_or(Purpose::Gap, Purpose::PartOf);
     let one = |event, cost, effect| Move::new(vec![event], cost, effect);

@@ -5,17 +5,19 @@
 mod gaps;
 mod hints;
 mod scoring;
+mod scripted;
 mod steering;
 mod steps;
 mod system;
 mod values;
 mod vocabulary;
 
-pub(crate) use gaps::{Situation, every_move};
+pub(crate) use gaps::{Situation, every_move, odd_typings};
 pub(crate) use hints::Hints;
 use reprose_device::Event;
 use reprose_matching::Matcher;
 use reprose_report::{Action, Report, Step, SystemStep};
+pub(crate) use scripted::step_of;
 
 use crate::page::hash;
 
@@ -82,6 +84,8 @@ pub(crate) struct Guide<'a> {
     pub report: &'a Report,
     pub matcher: &'a Matcher,
     pub hints: Hints,
+    /// The steps as events, if the report was made from a trace.
+    pub script: &'a [Event],
 }
 
 impl Guide<'_> {

@@ -8,6 +8,7 @@ use super::{
     Effect, Guide, Move, Purpose,
     hints::topic,
     names_a_widget,
+    scripted::scripted,
     values::{UNSTATED, text_for},
     vocabulary::{Stock, stock},
 };
@@ -40,6 +41,7 @@ impl Guide<'_> {
     pub fn step_moves(&self, index: usize, page: &Page) -> Vec<Move> {
         let step = &self.report.steps[index];
         let readings = match step.action {
+            _ if !self.script.is_empty() => Vec::from_iter(scripted(&self.script[index], page)),
             _ if !names_a_widget(step) => self.system_readings(step, page),
             Action::Type => self.typing(step, page),
             _ => self.touching(step, page),

@@ -77,3 +77,15 @@ pub(super) fn titles(screen: &Screen) -> Vec<String> {
     };
     heading.into_iter().chain(shown().filter(in_open_tab).filter_map(text)).collect()
 }
+
+/// The words that a person sees on a widget, or hears for it.
+pub(crate) fn label_of(screen: &Screen, widget: usize) -> Option<String> {
+    let parts = parts(screen, widget);
+    let views = || parts.iter().map(|&part| &screen.widgets[part]);
+    let hint = || screen.widgets[widget].hint.clone();
+    views()
+        .find_map(text_of)
+        .map(shorten)
+        .or_else(hint)
+        .or_else(|| views().find_map(|it| it.description.clone()))
+}

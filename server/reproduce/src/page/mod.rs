@@ -9,6 +9,7 @@ use std::{
     hash::{DefaultHasher, Hash, Hasher},
 };
 
+pub(crate) use labels::label_of;
 use reprose_device::{Foreground, Orientation, Role, Screen, Selector, WindowKind};
 use reprose_matching::{Candidate, Kind};
 use serde::{Deserialize, Serialize};

@@ -39,7 +39,12 @@ impl Search<'_> {
             Agreement::No => false,
         };
         if is_reported {
-            return Some(Box::new(Found { evidence: Evidence::Failure(failure), path, history }));
+            return Some(Box::new(Found {
+                evidence: Evidence::Failure(failure),
+                path,
+                history,
+                is_a_guess: false,
+            }));
         }
         let reached = path.done.keys().next_back().copied();
         let on_the_way = path.events.is_empty()
@@ -84,7 +89,7 @@ impl Search<'_> {
             Some((unmet, _)) => {
                 let history = self.walker.history(&self.tree, id, &Move::default());
                 let evidence = Evidence::Unmet(unmet.clone());
-                Some(Stop::Found(Box::new(Found { evidence, path, history })))
+                Some(Stop::Found(Box::new(Found { evidence, path, history, is_a_guess: false })))
             }
             // The step's dialog may have to be answered before there is anything to see.
             None if examined.is_empty() && node.page.is_overlay() && path.tail().count() == 0 => {

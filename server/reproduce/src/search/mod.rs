@@ -81,6 +81,8 @@ pub(crate) struct Found {
     pub path: Path,
     /// What was really played, which differs from the path by the detours that Back undid.
     pub history: Vec<(Event, Purpose)>,
+    /// Only side trips of the search's own led to it, and no stack trace vouches for it.
+    pub is_a_guess: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -156,6 +158,10 @@ impl<'a> Search<'a> {
             }
         }
         Ok(Stop::Exhausted)
+    }
+
+    pub fn resets(&self) -> usize {
+        self.walker.resets
     }
 
     /// Lends the device out. The search starts from a fresh install afterwards.

@@ -12,7 +12,8 @@ use crate::{Settings, detours::drop_detours, moves::Hints, oracle::describe_fail
 fn search(app: &'static str, report: &str, atlas: &mut Atlas) -> (String, usize) {
     let report = reprose_report::parse(report, &[]);
     let (matcher, options) = (Matcher::lexical(), Settings::default().options("").unwrap());
-    let guide = Guide { report: &report, matcher: &matcher, hints: Hints::none(&report) };
+    let guide =
+        Guide { report: &report, matcher: &matcher, hints: Hints::none(&report), script: &[] };
     let mut device = FakeApp::new(app);
     let surveyor = Surveyor::new(&matcher, Default::default());
     let mut search = Search::new(guide, surveyor, atlas, Player::new(&mut device), &options);

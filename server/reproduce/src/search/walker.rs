@@ -22,6 +22,7 @@ pub(super) struct Walker<'a> {
     pub position: Option<NodeId>,
     /// The events played so far, and the resets at their worth in events.
     pub effort: usize,
+    pub resets: usize,
     /// A harmless move away from `position` that made no node.
     strayed: bool,
     /// All that was played since the reset, with the node that each event led to.
@@ -30,13 +31,22 @@ pub(super) struct Walker<'a> {
 
 impl<'a> Walker<'a> {
     pub fn new(player: Player<'a>, setup: &'a [Event]) -> Self {
-        Self { player, setup, position: None, effort: 0, strayed: false, history: Vec::new() }
+        Self {
+            player,
+            setup,
+            position: None,
+            effort: 0,
+            resets: 0,
+            strayed: false,
+            history: Vec::new(),
+        }
     }
 
     /// A fresh install, with the set-up done.
     pub fn restart(&mut self) -> Result<Option<Failure>> {
         (self.position, self.strayed) = (None, false);
         self.history.clear();
+        self.resets += 1;
         self.effort += RESET_EFFORT + self.setup.len();
         let replay = self.player.replay(self.setup)?;
         let culprit = match replay.end {

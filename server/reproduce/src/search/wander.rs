@@ -9,11 +9,14 @@ use reprose_planning::StateId;
 use reprose_support::{Job, Result};
 
 use super::{
-    Played, Search, Stop,
+    Found, Played, Search, Stop,
     frontier::worn,
     tree::{Node, NodeId},
 };
-use crate::moves::{Effect, Move, Purpose, is_required};
+use crate::{
+    moves::{Effect, Move, Purpose, is_required},
+    oracle::names_its_crash,
+};
 
 /// How often a step is preceded by a side trip.
 const TRIP_CHANCE: f32 = 0.5;
@@ -86,7 +89,12 @@ impl Search<'_> {
             *self.footprints.by_move.entry(via.key).or_default() += 1;
             let screens = self.atlas.graph.states().len();
             at = match self.play(at, &via)? {
-                Played::Failed(found) => return Ok(found.map(Stop::Found)),
+                Played::Failed(found) => {
+                    let is_a_guess = !names_its_crash(self.guide.report);
+                    return Ok(
+                        found.map(|found| Stop::Found(Box::new(Found { is_a_guess, ..*found })))
+                    );
+                }
                 Played::Arrived(page) => self.add_on_a_walk(at, &via, page),
                 Played::Stopped => {
                     let page = self.surveyor.page(&mut self.walker.player)?;
