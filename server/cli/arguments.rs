@@ -100,6 +100,9 @@ pub struct Target {
     /// The Android API level [default: chosen from the manifest and the report]
     #[arg(long, value_name = "LEVEL")]
     api: Option<u32>,
+    /// The embedded device's network: `offline`, `allow`, or a file of canned replies [default: offline]
+    #[arg(long, value_name = "MODE|FILE")]
+    network: Option<PathBuf>,
 }
 
 #[derive(Args, Default)]
@@ -138,8 +141,9 @@ impl From<Part> for Without {
 impl Target {
     /// The flags, over `reprose.toml`.
     pub fn settings(self, search: Search, language: Option<Language>) -> Result<Settings> {
-        let (Self { app, device, api }, Search { out, setup, budget, seed }) = (self, search);
-        Ok(Settings { app, device, api, out, language, setup, budget, seed }
+        let (Self { app, device, api, network }, Search { out, setup, budget, seed }) =
+            (self, search);
+        Ok(Settings { app, device, api, network, out, language, setup, budget, seed }
             .or(project_settings()?))
     }
 }

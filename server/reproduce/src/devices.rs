@@ -12,7 +12,7 @@ const LAST_OLD_LEVEL: u32 = 22;
 pub(crate) fn start(
     app: &App,
     api: u32,
-    _options: &Options,
+    options: &Options,
     cache: &Cache,
     job: &Job,
 ) -> Result<Running> {
@@ -24,7 +24,7 @@ pub(crate) fn start(
         min_sdk: manifest.min_sdk,
         target_sdk: manifest.target_sdk,
     };
-    Ok(Running { embedded: Embedded::start(&file, api, cache, job)? })
+    Ok(Running { embedded: Embedded::start_with(&file, api, &options.network, cache, job)? })
 }
 
 /// The Android versions to search on: the one asked for, or else the one that suits the app,

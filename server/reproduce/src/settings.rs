@@ -4,7 +4,7 @@ use std::{
     time::Duration,
 };
 
-use reprose_device::Event;
+use reprose_device::{Event, embedded::Network};
 use reprose_support::{Error, Result, read_text};
 use serde::Deserialize;
 
@@ -20,6 +20,8 @@ pub struct Settings {
     pub app: Option<PathBuf>,
     pub device: Option<String>,
     pub api: Option<u32>,
+    /// `offline`, `allow`, or a file of canned replies.
+    pub network: Option<PathBuf>,
     pub out: Option<PathBuf>,
     pub language: Option<Language>,
     pub setup: Option<PathBuf>,
@@ -43,6 +45,7 @@ pub struct Options {
     pub api: Option<u32>,
     /// `None` follows the project.
     pub language: Option<Language>,
+    pub network: Network,
     pub setup: Vec<Event>,
     /// What the test's class and files are named after.
     pub name: String,
@@ -77,7 +80,15 @@ impl Settings {
     /// Makes relative paths start at this folder.
     pub fn relative_to(self, folder: &Path) -> Self {
         let place = |path: Option<PathBuf>| path.map(|path| folder.join(path));
-        Self { app: place(self.app), out: place(self.out), setup: place(self.setup), ..self }
+        let network =
+            self.network.map(|it| if named_network(&it).is_some() { it } else { folder.join(it) });
+        Self {
+            network,
+            app: place(self.app),
+            out: place(self.out),
+            setup: place(self.setup),
+            ..self
+        }
     }
 
     /// These settings, with `fallback` for those that are not given.
@@ -86,6 +97,7 @@ impl Settings {
             app: self.app.or(fallback.app),
             device: self.device.or(fallback.device),
             api: self.api.or(fallback.api),
+            network: self.network.or(fallback.network),
             out: self.out.or(fallback.out),
             language: self.language.or(fallback.language),
             setup: self.setup.or(fallback.setup),
@@ -107,7 +119,9 @@ impl Settings {
             )));
         }
         let setup = self.setup.as_deref().map(read_trace).transpose()?;
+        let network = self.network.as_deref().map(network).transpose()?.unwrap_or_default();
         Ok(Options {
+            network,
             budget: Duration::from_secs(seconds),
             seed: self.seed.unwrap_or_default(),
             api: self.api,
@@ -116,6 +130,25 @@ impl Settings {
             name: name.into(),
             without: Vec::new(),
         })
+    }
+}
+
+fn named_network(name: &Path) -> Option<Network> {
+    match name.to_str()? {
+        "offline" => Some(Network::Offline),
+        "allow" => Some(Network::Allowed),
+        _ => None,
+    }
+}
+
+fn network(setting: &Path) -> Result<Network> {
+    match named_network(setting) {
+        Some(network) => Ok(network),
+        None if setting.exists() => Network::canned(setting),
+        None => Err(Error::BadInput(format!(
+            "`{}` is no network. Give `offline`, `allow`, or a file of canned replies.",
+            setting.display()
+        ))),
     }
 }
 
@@ -146,12 +179,13 @@ mod tests {
     fn every_key_is_read_and_paths_start_at_the_file() {
         let (root, settings) = discover(
             "app = 'a.apk'\ndevice = 'embedded'\napi = 26\nout = 't'\nlanguage = 'kotlin'\n\
-             setup = 's.steps'\nbudget = 30\nseed = 4\nfrom-a-later-version = true",
+             setup = 's.steps'\nbudget = 30\nseed = 4\nnetwork = 'r.toml'\nfrom-a-later-version = true",
         );
         let expected = Settings {
             app: Some(root.join("a.apk")),
             device: Some("embedded".into()),
             api: Some(26),
+            network: Some(root.join("r.toml")),
             out: Some(root.join("t")),
             language: Some(Language::Kotlin),
             setup: Some(root.join("s.steps")),

@@ -20,7 +20,7 @@ const MANIFEST: &str = "Premain-Class: reprose.host.Main\nCan-Retransform-Classe
 pub(super) const QUICK_START: [&str; 2] = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"];
 
 /// The compiled Java side, and what it was compiled with.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub(super) struct Agent {
     pub jdk: Jdk,
     /// Classes that depend on this version of the sources are kept here too.
@@ -92,7 +92,9 @@ fn build(
     let (mut boot, mut rest) = (jdk.tool("jar"), jdk.tool("jar"));
     boot.current_dir(&classes).arg("c0f").arg(folder.join("boot.jar")).arg("reprose/boot");
     rest.current_dir(&classes).arg("c0fm").arg(folder.join("device.jar")).arg(&manifest);
-    rest.args(["host", "dex", "system", "ui", "test"].map(|package| format!("reprose/{package}")));
+    rest.args(
+        ["host", "dex", "net", "system", "ui", "test"].map(|package| format!("reprose/{package}")),
+    );
     for step in [compile, boot, rest] {
         let finished = reprose_jvm::run(&step, job)?;
         if !finished.success {

@@ -11,28 +11,39 @@ use tempfile::TempDir;
 
 use super::{
     agent::{Agent, QUICK_START, javac, joined},
+    compose,
     libraries::{self, KOTLIN},
 };
 
 pub(super) struct Classes {
     work: TempDir,
+    /// The jars that it needs besides the device's own.
+    pub libraries: Vec<PathBuf>,
 }
 
-pub(super) fn test(source: &Path, agent: &Agent, cache: &Cache, job: &Job) -> Result<Classes> {
+pub(super) fn test(
+    source: &Path,
+    apk: &Path,
+    agent: &Agent,
+    cache: &Cache,
+    job: &Job,
+) -> Result<Classes> {
     let text = read_text(source)?;
     let work = tempfile::Builder::new().prefix("test").tempdir_in(cache.root());
-    let classes = Classes { work: work.own_path("write to", cache.root())? };
+    let libraries = compose::jars_for(&text, apk, cache, job)?;
+    let class_path = [&agent.class_path[..], &libraries].concat();
+    let classes = Classes { work: work.own_path("write to", cache.root())?, libraries };
     // A copy, so that the compiler reads UTF-8 whatever the file's encoding is.
     let name = Path::new(".").join(source.file_name().unwrap_or_default());
     let copy = classes.work.path().join(&name);
     fs::write(&copy, text).own_path("write", &copy)?;
     let mut compiler = match source.extension().and_then(|extension| extension.to_str()) {
         Some("java") => {
-            let mut javac = javac(&agent.jdk, &agent.class_path, &classes.folder())?;
+            let mut javac = javac(&agent.jdk, &class_path, &classes.folder())?;
             javac.args(["-nowarn", "-Xlint:none"]);
             javac
         }
-        Some("kt") => kotlinc(agent, &classes.folder(), cache, job)?,
+        Some("kt") => kotlinc(agent, &class_path, &classes.folder(), cache, job)?,
         _ => {
             return Err(Error::BadInput(format!(
                 "{} is not a test. Give a .java or a .kt file.",
@@ -49,13 +60,21 @@ pub(super) fn test(source: &Path, agent: &Agent, cache: &Cache, job: &Job) -> Re
     Ok(classes)
 }
 
-fn kotlinc(agent: &Agent, classes: &Path, cache: &Cache, job: &Job) -> Result<Command> {
+fn kotlinc(
+    agent: &Agent,
+    class_path: &[PathBuf],
+    classes: &Path,
+    cache: &Cache,
+    job: &Job,
+) -> Result<Command> {
     let mut java = agent.jdk.tool("java");
     java.args(QUICK_START).args(["-Xmx512m", "-Dfile.encoding=UTF-8", "-cp"]);
     java.arg(joined(&libraries::jars(&[KOTLIN], cache, job)?)?);
     java.arg("org.jetbrains.kotlin.cli.jvm.K2JVMCompiler");
     java.args(["-no-stdlib", "-no-reflect", "-nowarn", "-jvm-target", "17"]);
-    java.arg("-cp").arg(joined(&agent.class_path)?).arg("-d").arg(classes);
+    // The app may have been built with a later Kotlin than this compiler.
+    java.arg("-Xskip-metadata-version-check");
+    java.arg("-cp").arg(joined(class_path)?).arg("-d").arg(classes);
     Ok(java)
 }
 

@@ -34,6 +34,7 @@ pub(super) struct Reply {
     pub failure: Option<Failure>,
     /// In hexadecimal.
     pub png: Option<String>,
+    pub bytes_in_use: u64,
     pub tests: Vec<String>,
     pub failed: Option<TestFailure>,
     /// The JVM should be replaced at the next reset.

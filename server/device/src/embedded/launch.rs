@@ -10,7 +10,7 @@ use std::{
 use reprose_support::{Cache, Error, IoContext, Job, Result};
 
 use super::{
-    AppFile,
+    AppFile, Network,
     agent::{Agent, QUICK_START, joined},
     jvm::{Jvm, Scratch},
     libraries::{self, API_LEVELS, COMMON, NEWEST_API},
@@ -45,9 +45,11 @@ const FLAGS: &[&str] = &[
     "-Drobolectric.windowManager.useRequestedSize=true",
 ];
 
+#[derive(Clone, PartialEq)]
 pub(super) struct Launch {
     app: AppFile,
     api: u32,
+    network: Network,
     agent: Agent,
     image: PathBuf,
     native_assets: PathBuf,
@@ -65,6 +67,7 @@ impl Launch {
         bubblewrap: Option<Bubblewrap>,
         app: &AppFile,
         api: u32,
+        network: &Network,
         cache: &Cache,
         job: &Job,
     ) -> Result<Self> {
@@ -103,6 +106,7 @@ impl Launch {
         Ok(Self {
             app,
             api,
+            network: network.clone(),
             agent,
             image,
             native_assets,
@@ -118,11 +122,23 @@ impl Launch {
         &self.agent
     }
 
+    pub fn apk(&self) -> &Path {
+        &self.app.apk
+    }
+
+    /// The reply to the reset is still to be read.
+    pub fn spawn_and_reset(&self) -> Result<Jvm> {
+        let mut jvm = self.spawn()?;
+        jvm.send(&serde_json::json!({ "command": "reset" }));
+        Ok(jvm)
+    }
+
     pub fn spawn(&self) -> Result<Jvm> {
         let scratch = Scratch::create(&self.scratch_root)?;
         let mut command = self.java(&scratch)?;
         if let Some(bubblewrap) = &self.bubblewrap {
-            command = bubblewrap.around(&command, &self.readable, &self.stores, &scratch);
+            let online = self.network == Network::Allowed;
+            command = bubblewrap.around(&command, &self.readable, &self.stores, &scratch, online);
         }
         // The JVM reads file names in the locale's encoding.
         command
@@ -146,10 +162,11 @@ impl Launch {
         }
         let readable = [&self.readable[..], &[scratch.shared()]].concat();
         let private = scratch.private();
-        let properties: [(&str, &OsStr); 13] = [
+        let properties: [(&str, &OsStr); 14] = [
             ("java.io.tmpdir", private.as_ref()),
             ("reprose.scratch", private.as_ref()),
             ("reprose.api", &number(self.api)),
+            ("reprose.network", &self.network.for_jvm(&scratch.shared())?),
             ("reprose.image", self.image.as_ref()),
             ("reprose.nativeAssets", self.native_assets.as_ref()),
             ("reprose.apk", app.apk.as_ref()),

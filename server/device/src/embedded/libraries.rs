@@ -14,6 +14,8 @@ const IMAGES: [Library; 4] = [
     image("Android 15", &["org.robolectric:android-all-instrumented:15-robolectric-14663667-2-i7"]),
 ];
 
+pub(super) const KOTLIN_RUNTIME: &str = "org.jetbrains.kotlin:kotlin-stdlib:2.2.21";
+
 /// It comes first on the class path, so that its versions win over those that Robolectric names.
 pub(super) const COMMON: Library = Library {
     name: "Espresso and the dex reader",
@@ -27,7 +29,7 @@ pub(super) const COMMON: Library = Library {
     // The POMs of Android archives do not say which of their dependencies are archives too.
     alone: &[
         "com.google.code.gson:gson:2.11.0",
-        "org.jetbrains.kotlin:kotlin-stdlib:2.2.21",
+        KOTLIN_RUNTIME,
         "androidx.annotation:annotation:1.1.0",
         "androidx.concurrent:concurrent-futures:1.2.0",
         "androidx.lifecycle:lifecycle-common:2.3.1",

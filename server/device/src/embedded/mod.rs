@@ -4,19 +4,24 @@
 
 mod agent;
 mod compile;
+mod compose;
 mod jvm;
 mod launch;
 mod libraries;
+mod network;
 mod sandbox;
 mod setup;
+mod spare;
 #[cfg(test)]
 mod tests;
 
 use std::path::{Path, PathBuf};
 
+pub use network::{CannedReply, Network};
 use reprose_support::{Cache, Error, Job, Result};
 use serde_json::{Value, json};
 pub use setup::{fetch, status};
+pub use spare::keep_spare_between_jobs;
 
 use self::{
     jvm::{Jvm, Reply},
@@ -77,26 +82,42 @@ pub struct Embedded {
 impl Embedded {
     /// Sets up what is missing and starts the JVM, which goes on to launch the app by itself.
     pub fn start(app: &AppFile, api: u32, cache: &Cache, job: &Job) -> Result<Self> {
-        Self::start_in(Bubblewrap::locate().ok(), app, api, cache, job)
+        Self::start_with(app, api, &Network::Offline, cache, job)
+    }
+
+    pub fn start_with(
+        app: &AppFile,
+        api: u32,
+        network: &Network,
+        cache: &Cache,
+        job: &Job,
+    ) -> Result<Self> {
+        Self::start_in(Bubblewrap::locate().ok(), app, api, network, cache, job)
     }
 
     fn start_in(
         bubblewrap: Option<Bubblewrap>,
         app: &AppFile,
         api: u32,
+        network: &Network,
         cache: &Cache,
         job: &Job,
     ) -> Result<Self> {
-        let launch = Launch::prepare(bubblewrap, app, api, cache, job)?;
-        let mut jvm = launch.spawn()?;
-        jvm.send(&json!({ "command": "reset" }));
+        let launch = Launch::prepare(bubblewrap, app, api, network, cache, job)?;
+        let jvm = spare::take(&launch).map_or_else(|| launch.spawn_and_reset(), Ok)?;
         Ok(Self { launch, cache: cache.clone(), job: job.clone(), jvm, resetting: true })
+    }
+
+    /// Starts a second JVM in the background, for the next device that is like this one.
+    pub fn keep_spare(&self) {
+        spare::keep(&self.launch);
     }
 
     /// Compiles an Espresso test in Java or Kotlin, and runs each of its methods on a fresh install.
     /// Call [`Device::reset`] before any other input.
     pub fn run_test(&mut self, source: &Path) -> Result<TestRun> {
-        let compiled = compile::test(source, self.launch.agent(), &self.cache, &self.job)?;
+        let compiled =
+            compile::test(source, self.launch.apk(), self.launch.agent(), &self.cache, &self.job)?;
         let listed = self.ask_about_test(&compiled, json!({ "command": "list-tests" }))?;
         if listed.tests.is_empty() {
             return Err(match listed.failure {
@@ -132,6 +153,7 @@ impl Embedded {
         }
         self.renew_if_worn()?;
         request["classes"] = json!(compiled.copy_into(self.jvm.shared_folder())?);
+        request["libraries"] = json!(compiled.libraries);
         self.ask(&request)
     }
 
@@ -151,9 +173,21 @@ impl Embedded {
         self.jvm.receive(&self.job)
     }
 
+    /// What the JVM's heap, classes and code take after a full collection.
+    pub fn bytes_in_use(&mut self) -> Result<u64> {
+        Ok(self.ask(&json!({ "command": "memory" }))?.bytes_in_use)
+    }
+
     /// The JVM's process id, for measuring its memory. Under bubblewrap it is the JVM's ancestor.
     pub fn process_id(&self) -> u32 {
         self.jvm.id()
+    }
+}
+
+impl Drop for Embedded {
+    fn drop(&mut self) {
+        self.jvm.kill();
+        spare::device_ended(&self.launch);
     }
 }
 

@@ -15,7 +15,10 @@ use super::jvm::Scratch;
 const SYSTEM: [&str; 7] =
     ["/usr", "/lib", "/lib64", "/bin", "/nix/store", "/etc/ld.so.cache", "/etc/fonts"];
 
-#[derive(Debug, Clone)]
+/// What looking up a host takes.
+const RESOLVER: [&str; 3] = ["/etc/resolv.conf", "/etc/hosts", "/etc/nsswitch.conf"];
+
+#[derive(Debug, Clone, PartialEq)]
 pub(super) struct Bubblewrap {
     program: PathBuf,
 }
@@ -36,15 +39,20 @@ impl Bubblewrap {
         FOUND.get_or_init(probe).clone()
     }
 
-    /// The command with no network, and no files but these. Its private folder is in memory.
+    /// The command with no files but these, and no network unless `online`. Its private folder is in memory.
     pub fn around(
         &self,
         inner: &Command,
         readable: &[PathBuf],
         writable: &[PathBuf],
         scratch: &Scratch,
+        online: bool,
     ) -> Command {
         let mut command = self.isolated();
+        if online {
+            command.arg("--share-net");
+            command.args(RESOLVER.into_iter().flat_map(|file| ["--ro-bind-try", file, file]));
+        }
         let outside_system =
             |path: &&PathBuf| !SYSTEM.iter().any(|folder| path.starts_with(folder));
         for path in readable.iter().filter(outside_system).chain([&scratch.shared()]) {

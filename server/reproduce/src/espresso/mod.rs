@@ -1,5 +1,9 @@
 //! Writes played events as an Espresso test that reads as a person would write it.
 
+mod automator;
+mod compose;
+#[cfg(test)]
+mod compose_tests;
 mod matchers;
 mod source;
 mod statements;
@@ -63,7 +67,9 @@ pub(crate) fn write(plan: &TestPlan<'_>, language: Option<Language>) -> Generate
     }
     blocks.push(match &plan.unfinished {
         Some(reason) => vec![source.fail(reason)],
-        None => vec![comment("A failure can come after the last event."), source.settle()],
+        None => {
+            [vec![comment("A failure can come after the last event.")], source.settle()].concat()
+        }
     });
     let indented = |lines: &Vec<String>| {
         lines.join("\n").lines().fold(String::new(), |text, line| text + "        " + line + "\n")

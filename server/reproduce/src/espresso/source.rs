@@ -19,7 +19,7 @@ const STATICS: [(&str, &str); 7] = [
         "withResourceName withText withContentDescription withHint withClassName withParent withParentIndex hasSibling hasDescendant isDescendantOfA isDisplayed isDisplayingAtLeast isRoot isChecked isNotChecked isEnabled withEffectiveVisibility",
     ),
     ("org.hamcrest.Matchers", "allOf anything endsWith not"),
-    ("org.junit.Assert", "fail"),
+    ("org.junit.Assert", "fail assertEquals"),
 ];
 const KEYWORDS: &str = "abstract as assert boolean break byte case catch char class const continue \
     default do double else enum extends false final finally float for fun goto if implements import \
@@ -34,7 +34,10 @@ macro_rules! helpers {
 }
 
 /// Each file lists the classes and static methods that it uses, then a blank line, then its code.
-const HELPERS: [(&str, &str, &str); 8] = helpers![
+const HELPERS: [(&str, &str, &str); 11] = helpers![
+    "node",
+    "shown",
+    "swipeUntilShown",
     "action",
     "bringIntoView",
     "evenIfPartlyShown",
@@ -52,6 +55,9 @@ pub(super) struct Source<'a> {
     classes: BTreeSet<String>,
     helpers: BTreeSet<usize>,
     uses_device: bool,
+    pub uses_compose: bool,
+    /// The process has been killed, and Compose's test library knows only the one that it began in.
+    pub outlived_compose: bool,
 }
 
 impl<'a> Source<'a> {
@@ -72,6 +78,8 @@ impl<'a> Source<'a> {
             statics: BTreeSet::new(),
             helpers: BTreeSet::new(),
             uses_device: false,
+            uses_compose: false,
+            outlived_compose: false,
         }
     }
 
@@ -93,6 +101,28 @@ impl<'a> Source<'a> {
         self.class("androidx.test.uiautomator.UiDevice");
         self.class("androidx.test.platform.app.InstrumentationRegistry");
         "device"
+    }
+
+    /// The field that holds Compose's rule.
+    pub fn compose_rule(&mut self) -> &'static str {
+        self.uses_compose = true;
+        self.class("org.junit.Rule");
+        self.class("androidx.compose.ui.test.junit4.ComposeTestRule");
+        let file = self.either("AndroidComposeTestRule_androidKt.", "");
+        self.import_static(format!("androidx.compose.ui.test.junit4.{file}createEmptyComposeRule"));
+        "compose"
+    }
+
+    pub fn import_static(&mut self, name: String) {
+        self.statics.insert(name);
+    }
+
+    /// A call of a helper whose last parameter is an index, which in Kotlin may be left out if 0.
+    pub fn call_with_index(&mut self, helper: &str, argument: &str, index: usize) -> String {
+        if index == 0 && self.language == Language::Kotlin {
+            return self.call(helper, &[argument]);
+        }
+        self.call(helper, &[argument, &index.to_string()])
     }
 
     pub fn either(&self, java: &str, kotlin: &str) -> String {
@@ -167,6 +197,12 @@ impl<'a> Source<'a> {
             &format!("    private final Context app = ApplicationProvider.getApplicationContext();\n    private final Intent launcher =\n            app.getPackageManager().getLaunchIntentForPackage({package});\n"),
             &format!("    private val app: Context = ApplicationProvider.getApplicationContext()\n    private val launcher: Intent =\n        app.packageManager.getLaunchIntentForPackage({package})!!\n"),
         );
+        if self.uses_compose {
+            fields += &self.either(
+                "    @Rule public final ComposeTestRule compose = createEmptyComposeRule();\n",
+                "    @get:Rule val compose: ComposeTestRule = createEmptyComposeRule()\n",
+            );
+        }
         if self.uses_device {
             fields += &self.either(
                 &format!("    private final UiDevice device =\n            {device};\n"),

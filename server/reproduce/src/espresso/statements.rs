@@ -6,6 +6,7 @@ use reprose_device::{
 };
 
 use super::{
+    compose::is_testable,
     matchers::{Match, unique},
     source::{Source, comment},
 };
@@ -33,9 +34,12 @@ impl Source<'_> {
         )
     }
 
-    pub fn settle(&mut self) -> String {
+    pub fn settle(&mut self) -> Vec<String> {
+        let runs_compose = self.uses_compose && !self.outlived_compose;
+        let mut lines = if runs_compose { self.let_compose_run(1000) } else { Vec::new() };
         let call = self.call("onIdle", &[]);
-        self.statement(&call)
+        lines.push(self.statement(&call));
+        lines
     }
 
     pub fn fail(&mut self, reason: &str) -> String {
@@ -44,6 +48,29 @@ impl Source<'_> {
     }
 
     pub fn statements(&mut self, event: &Event, played: &Played) -> Vec<String> {
+        let widgets = &played.screen.widgets;
+        let is_testable = is_testable(&played.screen) && !self.outlived_compose;
+        self.outlived_compose |= *event == Event::Kill;
+        // What is expected and not there would be a node, on a screen that has any.
+        let on_node = match played.widget {
+            Some(index) => widgets[index].compose.is_some(),
+            None => event.selector().is_some() && widgets.iter().any(|it| it.compose.is_some()),
+        };
+        if on_node
+            && is_testable
+            && let Some(lines) = self.on_compose(event, played)
+        {
+            return lines;
+        }
+        let waited =
+            if let Event::Wait { seconds } = event { u64::from(*seconds) * 1000 } else { 0 };
+        let mut lines = if is_testable { self.let_compose_run(waited) } else { Vec::new() };
+        let of_node = on_node.then(|| self.by_automator(event, played)).flatten();
+        lines.extend(of_node.unwrap_or_else(|| self.on_views(event, played)));
+        lines
+    }
+
+    fn on_views(&mut self, event: &Event, played: &Played) -> Vec<String> {
         let in_app = matches!(played.screen.foreground, Foreground::Activity(_));
         let package = self.package_name();
         match event {
@@ -118,7 +145,9 @@ impl Source<'_> {
 
     fn key(&mut self, key: Key, played: &Played, in_app: bool) -> Vec<String> {
         let widgets = &played.screen.widgets;
-        let field = widgets.iter().position(|it| it.focused && it.role == Role::Field);
+        let field = widgets
+            .iter()
+            .position(|it| it.focused && it.role == Role::Field && it.compose.is_none());
         // Espresso's keys refuse a screen whose tabs are activities of their own.
         let in_app =
             in_app && widgets.iter().filter(|it| it.class.ends_with("DecorView")).count() <= 1;
@@ -253,9 +282,11 @@ impl Source<'_> {
             return reach;
         }
         let matcher = matcher.write(self);
-        if let Some(list) =
-            list.filter(|&list| holds(list, Container::RecyclerView) && played.scrolled)
-        {
+        if let Some(list) = screen.ancestors(index).find(|&it| {
+            holds(it, Container::RecyclerView)
+                && played.scrolled
+                && screen.widgets[it].compose.is_none()
+        }) {
             let holder = unique(screen, list, everywhere, &Match::Displayed).write(self);
             let scroll = self.call("scrollUntilShown", &[&matcher]);
             let chain = [self.call("onView", &[&holder]), format!("perform({scroll})")];

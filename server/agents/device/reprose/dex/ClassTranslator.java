@@ -4,8 +4,15 @@ import com.googlecode.d2j.dex.Dex2Asm;
 import com.googlecode.d2j.node.DexClassNode;
 import com.googlecode.d2j.node.DexFileNode;
 import com.googlecode.d2j.node.DexMethodNode;
+import com.googlecode.d2j.node.insn.DexStmtNode;
+import com.googlecode.d2j.node.insn.MethodStmtNode;
+import com.googlecode.d2j.reader.Op;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
@@ -29,6 +36,7 @@ final class ClassTranslator extends Dex2Asm {
 
   /** {@code family} holds the classes that this one is nested in, and those nested in it. */
   byte[] translate(DexClassNode node, DexFileNode family, UnaryOperator<ClassVisitor> rewrite) {
+    nameCalledInterfaces(node);
     while (true) {
       // Under an old version number, ASM finds the stack's size without stack map frames.
       ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
@@ -43,6 +51,24 @@ final class ClassTranslator extends Dex2Asm {
         overflows.merge(tooLong.getMethodName() + tooLong.getDescriptor(), 1, Integer::sum);
       }
     }
+  }
+
+  /**
+   * Dex may call the default method of any interface above a class; the JVM only of a direct one.
+   */
+  private void nameCalledInterfaces(DexClassNode node) {
+    Set<String> interfaces = new LinkedHashSet<>();
+    if (node.interfaceNames != null) Collections.addAll(interfaces, node.interfaceNames);
+    for (DexMethodNode method : node.methods == null ? List.<DexMethodNode>of() : node.methods) {
+      if (method.codeNode == null) continue;
+      for (DexStmtNode statement : method.codeNode.stmts) {
+        if (statement.op != Op.INVOKE_SUPER && statement.op != Op.INVOKE_SUPER_RANGE) continue;
+        String owner = ((MethodStmtNode) statement).method.getOwner();
+        if (!owner.equals(node.className) && classes.isInterface(Instructions.internal(owner)))
+          interfaces.add(owner);
+      }
+    }
+    node.interfaceNames = interfaces.toArray(String[]::new);
   }
 
   @Override

@@ -76,6 +76,11 @@ public final class DexClasses {
     return null;
   }
 
+  /** With its code, or null if the APK lacks it. */
+  synchronized DexClassNode read(String name) {
+    return places.containsKey(name) ? places.get(name).read(EVERYTHING) : null;
+  }
+
   boolean isInterface(String name) {
     DexClassNode node = outline(name);
     return node == null

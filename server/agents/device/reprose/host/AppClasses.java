@@ -9,11 +9,13 @@ import java.net.URLClassLoader;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
 import reprose.dex.DexClasses;
+import reprose.dex.DexCode;
 
 /** What outlasts the app's processes: its converted classes, and what the platform has. */
 public final class AppClasses {
@@ -54,6 +56,20 @@ public final class AppClasses {
         });
   }
 
+  /** Whether the APK has this class, by internal name, with such a method. */
+  public static boolean declares(String name, String method) {
+    return dex.declarer(name, method) != null;
+  }
+
+  public static DexCode code() {
+    return new DexCode(dex);
+  }
+
+  public static boolean hasNativeLibrary(String file) {
+    return Stream.of("arm64-v8a", "armeabi-v7a", "armeabi", "x86", "x86_64")
+        .anyMatch(abi -> resources.findResource("lib/" + abi + "/" + file) != null);
+  }
+
   static URLClassLoader resources() {
     return resources;
   }
@@ -62,7 +78,7 @@ public final class AppClasses {
     return store.get(name, () -> dex.translate(name, patcher::redirectAppCalls));
   }
 
-  static boolean isOnPlatform(String name) {
+  public static boolean isOnPlatform(String name) {
     return onPlatform.computeIfAbsent(
         name + ".class",
         file ->

@@ -15,24 +15,35 @@ final class Blame {
           "android\\.(hardware|media|net\\.wifi|opengl|webkit|print|nfc|speech|telephony)\\..*"
               + "|android\\.(?!app\\.(Fragment|Loader)|preference\\.).*Manager(Global|Impl)?");
 
+  private static final String GRAPHICS =
+      "(android\\.(opengl|renderscript)|com\\.google\\.android\\.gles_jni)\\..*";
+
   private Blame() {}
 
   /** What the device lacks or did wrong, or null if the root cause is the app's. */
-  static String deviceFault(Throwable cause, boolean usesCamera) {
-    if (usesCamera && String.valueOf(cause.getMessage()).endsWith("must be > 0")) {
-      return "the app needs frames from the camera, which the embedded device does not deliver";
-    }
-    if (cause instanceof UnsatisfiedLinkError
-        && !String.valueOf(cause.getMessage()).contains("$$robo")) {
-      return "the app needs native code, which the embedded device cannot run: "
-          + cause.getMessage();
-    }
+  static String deviceFault(Throwable cause) {
+    String message = String.valueOf(cause.getMessage());
+    // Loaders of libraries have exceptions of their own, or quote the one that they caught.
+    boolean isNative =
+        cause instanceof UnsatisfiedLinkError && !message.contains("$$robo")
+            || cause.getClass().getName().endsWith("MissingLibraryException")
+            || message.contains("UnsatisfiedLinkError");
+    if (isNative)
+      return "the app needs a native library, which the embedded device cannot run: " + message;
+    String lacked = Lacks.behind(cause);
+    if (lacked == null && thrower(cause).matches(GRAPHICS)) lacked = "OpenGL or RenderScript";
+    if (lacked != null) return "the app needs " + lacked + ", which the embedded device lacks";
     boolean ours =
         cause instanceof VerifyError
             || cause instanceof UnsatisfiedLinkError
             || cause instanceof ClassFormatError
             || cause instanceof IllegalAccessError
             || cause instanceof InternalError
+            || cause.getClass() == IncompatibleClassChangeError.class
+            // The JDK may be older than the Java of the newest Android.
+            || cause instanceof NoSuchMethodError
+                && Options.API >= 35
+                && message.matches("'\\S+ java\\..*")
             || cause.getClass().getName().startsWith("org.robolectric.")
             || isSlip(cause) && OURS.matcher(thrower(cause)).matches()
             || cause instanceof NullPointerException

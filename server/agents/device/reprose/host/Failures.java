@@ -12,18 +12,13 @@ import reprose.boot.AppThreads;
 public final class Failures {
   private static final AtomicReference<JsonObject> first = new AtomicReference<>();
   private static volatile boolean exited;
-  private static volatile boolean usesCamera;
 
   private Failures() {}
 
   public static void clear() {
     first.set(null);
     exited = false;
-    usesCamera = false;
-  }
-
-  public static void noteCameraUse() {
-    usesCamera = true;
+    Lacks.clear();
   }
 
   /** Null while there is none. */
@@ -45,7 +40,7 @@ public final class Failures {
     if (isOver() || AppThreads.isEnded(thread)) return;
     thrown.printStackTrace();
     List<Throwable> chain = chain(thrown);
-    String fault = Blame.deviceFault(chain.get(0), usesCamera);
+    String fault = Blame.deviceFault(chain.get(0));
     first.compareAndSet(null, fault == null ? crash(chain) : device(fault));
   }
 
@@ -97,18 +92,22 @@ public final class Failures {
     json.addProperty(
         "message", message == null ? null : message.replaceAll(" because \"<local.* is null", ""));
     json.add("frames", frames(thrown.getStackTrace()));
+    JsonArray lines = new JsonArray();
+    PhoneFrames.of(thrown.getStackTrace()).forEach(frame -> lines.add(frame.line()));
+    json.add("lines", lines);
     return json;
   }
 
   private static JsonArray frames(StackTraceElement[] stack) {
     JsonArray frames = new JsonArray();
-    PhoneFrames.of(stack).forEach(frames::add);
+    PhoneFrames.of(stack).forEach(frame -> frames.add(frame.name()));
     return frames;
   }
 
   private static JsonObject device(String reason) {
     JsonObject device = new JsonObject();
-    device.addProperty("reason", reason);
+    device.addProperty(
+        "reason", reason + ". Use --device to run the app on a phone or an emulator");
     return tagged("device", device);
   }
 

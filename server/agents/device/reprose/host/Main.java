@@ -1,12 +1,16 @@
 package reprose.host;
 
+import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.lang.reflect.Method;
+import java.security.Security;
 import java.util.Map;
 import java.util.Set;
 import org.junit.runner.JUnitCore;
 import org.junit.runner.Result;
 import reprose.boot.FileJail;
+import reprose.boot.Offline;
+import reprose.net.Replies;
 
 /**
  * The embedded device's JVM. This package runs outside Robolectric's class loader, and {@code
@@ -28,6 +32,7 @@ public final class Main {
       Patcher patcher = new Patcher();
       AppClasses.open(patcher);
       Watchdog.start();
+      openNetwork();
       FileJail.close(Options.SCRATCH, Options.READABLE, Options.PACKAGE);
       patcher.install(instrumentation);
       // Robolectric makes a fresh process for each test that it runs.
@@ -42,6 +47,14 @@ public final class Main {
     } finally {
       Runtime.getRuntime().halt(1);
     }
+  }
+
+  private static void openNetwork() throws IOException {
+    // A remembered lookup would outlast airplane mode, and the install.
+    Security.setProperty("networkaddress.cache.ttl", "0");
+    Security.setProperty("networkaddress.cache.negative.ttl", "0");
+    if (Options.NETWORK.equals("allowed")) Offline.allow();
+    else if (!Options.NETWORK.equals("offline")) Replies.serve(Options.NETWORK);
   }
 
   /** Android has no modules, so Robolectric and apps reflect on any class of the JDK. */

@@ -14,6 +14,9 @@ public final class Options {
   public static final String SCRATCH = System.getProperty("reprose.scratch");
   public static final String NATIVE_ASSETS = System.getProperty("reprose.nativeAssets");
 
+  /** "offline", "allowed", or a file of canned replies. */
+  static final String NETWORK = System.getProperty("reprose.network");
+
   /** Files for a {@link ClassStore} each. */
   static final String APP_CLASSES = System.getProperty("reprose.appClasses");
 

@@ -63,6 +63,14 @@ public final class Patcher implements ClassFileTransformer {
     return new Redirector(next, table.redirects.get(Redirect.APP));
   }
 
+  /** For a test's library, whose waits must follow the device's clock. */
+  public static byte[] patchLikeTheApp(String name, byte[] bytes) {
+    ClassWriter writer = new ClassWriter(0);
+    new ClassReader(installed.patch(name, bytes))
+        .accept(installed.redirectAppCalls(new CollectorRemover(writer)), 0);
+    return writer.toByteArray();
+  }
+
   @Override
   public byte[] transform(
       ClassLoader loader, String name, Class<?> loaded, ProtectionDomain domain, byte[] bytes) {
@@ -108,7 +116,8 @@ public final class Patcher implements ClassFileTransformer {
     ClassVisitor chain = writer;
     if (table.hooks.containsKey(name)) chain = new HookInjector(chain, name, table.hooks.get(name));
     if (table.redirects.containsKey(name)) chain = new Redirector(chain, table.redirects.get(name));
-    if (DirectLinker.appliesTo(name)) chain = new DirectLinker(chain, name, shadowed);
+    if (DirectLinker.appliesTo(name))
+      chain = new DirectLinker(new ServiceCalls(chain), name, shadowed);
     int frames = DirectLinker.appliesTo(name) ? ClassReader.SKIP_FRAMES : ClassReader.EXPAND_FRAMES;
     new ClassReader(bytes).accept(chain, frames);
     return writer.toByteArray();

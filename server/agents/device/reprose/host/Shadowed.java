@@ -47,6 +47,7 @@ final class Shadowed {
           "android/view/ScaleGestureDetector",
           "android/view/View",
           "android/view/ViewGroup",
+          "android/view/accessibility/AccessibilityNodeInfo",
           "android/view/animation/AnimationUtils",
           "com/android/internal/app/AlertController");
 

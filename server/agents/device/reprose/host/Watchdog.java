@@ -46,6 +46,8 @@ public final class Watchdog {
 
   public static void setTesting(boolean running) {
     testing = running;
+    // What a test called may have thrown before it left.
+    depth = 0;
   }
 
   public static boolean isTesting() {

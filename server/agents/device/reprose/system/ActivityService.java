@@ -2,6 +2,7 @@ package reprose.system;
 
 import android.app.Activity;
 import android.app.ActivityManager;
+import android.app.Notification;
 import android.content.ComponentName;
 import android.content.Intent;
 import android.content.pm.UserInfo;
@@ -93,6 +94,11 @@ public final class ActivityService {
     return switch (call.method) {
       case "asBinder" -> new Binder();
       case "stopServiceToken" -> Services.stopSelf(call.arg(0), call.<Integer>arg(2));
+      case "setServiceForeground" -> {
+        Notifications.setForeground(
+            call.arg(0), call.<Integer>arg(2), call.first(Notification.class));
+        yield null;
+      }
       case "getCurrentUser" -> new UserInfo(0, "Owner", 0);
       default -> null;
     };

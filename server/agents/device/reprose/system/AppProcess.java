@@ -7,9 +7,7 @@ import android.content.ContentProvider;
 import android.content.Context;
 import android.content.pm.PackageParser;
 import android.content.pm.ProviderInfo;
-import java.lang.ref.Reference;
 import java.util.Comparator;
-import java.util.List;
 import java.util.Map;
 import org.robolectric.RuntimeEnvironment;
 import org.robolectric.shadow.api.Shadow;
@@ -28,22 +26,10 @@ import reprose.ui.Windows;
 /** The app's process: its classes, its Application and its providers. */
 @SuppressWarnings("deprecation")
 public final class AppProcess {
-  /** They are keyed by class name, and would hand out the classes of the process before. */
-  private static final List<String> CLASS_CACHES =
-      List.of(
-          "android.view.LayoutInflater#sConstructorMap",
-          "android.app.Fragment#sClassMap",
-          "android.preference.GenericInflater#sConstructorMap",
-          "android.transition.TransitionInflater#sConstructors",
-          "android.graphics.drawable.DrawableInflater#CONSTRUCTOR_MAP",
-          "android.animation.PropertyValuesHolder#sSetterPropertyMap",
-          "android.animation.PropertyValuesHolder#sGetterPropertyMap",
-          "android.os.Parcel#mCreators",
-          "android.os.Parcel#sPairedCreators");
-
   private static PackageParser.Package manifest;
   private static String applicationClass;
   private static volatile ClassLoader loader;
+  private static volatile boolean started;
 
   private AppProcess() {}
 
@@ -56,6 +42,8 @@ public final class AppProcess {
     MainLoop.prepare();
     JavaRuntime.prepare();
     Hardware.prepare();
+    Cameras.prepare();
+    if (Options.API >= 21) Connectivity.prepare();
     Windows.prepare();
     Toasts.take();
     Services.prepare();
@@ -65,8 +53,9 @@ public final class AppProcess {
 
   /** Starts the process unless it runs. */
   public static void start() {
-    if (loader != null) return;
-    loader = new AppLoader(AppProcess.class.getClassLoader());
+    if (started) return;
+    started = true;
+    loadClasses();
     Thread.currentThread().setContextClassLoader(loader);
     SystemProviders.register();
     // Robolectric has made a plain Application, whose place the app's own takes.
@@ -84,6 +73,11 @@ public final class AppProcess {
     during(
         "create application " + app.getClass().getName(),
         () -> instrumentation().callApplicationOnCreate(app));
+  }
+
+  /** Makes the app's classes available, without running any. */
+  public static void loadClasses() {
+    if (loader == null) loader = new AppLoader(AppProcess.class.getClassLoader());
   }
 
   /** Ends the process as the system does, with no word to the app. */
@@ -110,26 +104,8 @@ public final class AppProcess {
     // Robolectric finds its plugins through this.
     Thread.currentThread().setContextClassLoader(AppProcess.class.getClassLoader());
     loader = null;
-    forgetThreadLocals();
-    for (String cache : CLASS_CACHES) {
-      String[] parts = cache.split("#");
-      Class<?> owner = Reflect.type(parts[0]);
-      if (!Reflect.has(owner, parts[1])) continue;
-      Object map = Reflect.get(owner, parts[1]);
-      if (map instanceof Map<?, ?> entries) entries.clear();
-    }
-  }
-
-  /** The main thread lives on, and a value of the app's would keep all its classes with it. */
-  private static void forgetThreadLocals() {
-    Object[] entries = Reflect.get(Reflect.get(Thread.currentThread(), "threadLocals"), "table");
-    for (Object entry : entries.clone()) {
-      if (!(entry instanceof Reference<?> key && key.get() instanceof ThreadLocal<?> local))
-        continue;
-      Object value = Reflect.get(entry, "value");
-      boolean isApps = value != null && AppLoader.isApps(value.getClass());
-      if (isApps || AppLoader.isApps(local.getClass())) local.remove();
-    }
+    started = false;
+    Leftovers.clear();
   }
 
   public static Application application() {
@@ -148,7 +124,7 @@ public final class AppProcess {
     return manifest;
   }
 
-  static ClassLoader loader() {
+  public static ClassLoader loader() {
     ClassLoader current = loader;
     return current == null ? AppProcess.class.getClassLoader() : current;
   }

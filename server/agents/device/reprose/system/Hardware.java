@@ -10,13 +10,11 @@ import android.os.BatteryManager;
 import android.provider.Settings;
 import java.util.List;
 import org.robolectric.shadow.api.Shadow;
-import org.robolectric.shadows.ShadowCamera;
 import org.robolectric.shadows.ShadowMediaPlayer;
 import org.robolectric.shadows.ShadowSensor;
 import org.robolectric.shadows.ShadowSensorManager;
 import reprose.boot.Call;
 import reprose.boot.Hook;
-import reprose.host.Failures;
 
 /** What any phone has and Robolectric leaves out. Each gap makes some app crash or give up. */
 public final class Hardware {
@@ -42,7 +40,6 @@ public final class Hardware {
     for (int type = Sensor.TYPE_ACCELEROMETER; type <= Sensor.TYPE_ROTATION_VECTOR; type++) {
       sensors.addSensor(ShadowSensor.newInstance(type));
     }
-    ShadowCamera.addCameraInfo(0, new android.hardware.Camera.CameraInfo());
     Settings.Secure.putString(
         app.getContentResolver(), Settings.Secure.ANDROID_ID, "0123456789abcdef");
     app.sendStickyBroadcast(
@@ -79,10 +76,5 @@ public final class Hardware {
           case MediaMetadataRetriever.METADATA_KEY_VIDEO_HEIGHT -> "240";
           default -> null;
         };
-  }
-
-  @Hook("android.hardware.Camera#open,getNumberOfCameras")
-  public static void useCamera(Call call) {
-    Failures.noteCameraUse();
   }
 }

@@ -1,9 +1,12 @@
 package reprose.system;
 
 import android.content.pm.PackageInfo;
+import android.content.pm.ParceledListSlice;
 import android.content.pm.Signature;
 import android.os.Binder;
+import android.os.IBinder;
 import android.os.IInterface;
+import android.os.Parcelable;
 import java.lang.reflect.Array;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
@@ -23,25 +26,34 @@ public final class IdleServices {
    */
   @Hook(value = "android.os.ServiceManager#getService", after = true)
   public static void supply(Call call) {
-    if (call.result != null || Options.API >= 26) return;
-    call.result =
-        new Binder() {
-          @Override
-          public IInterface queryLocalInterface(String descriptor) {
-            Class<?> type = Reflect.type(descriptor);
-            Class<?>[] types = {type};
-            return (IInterface)
-                Proxy.newProxyInstance(
-                    type.getClassLoader(),
-                    types,
-                    (proxy, method, args) -> nothing(method.getReturnType()));
-          }
-        };
+    if (call.result == null && Options.API < 26) call.result = idleBinder();
+  }
+
+  static IBinder idleBinder() {
+    return new Binder() {
+      @Override
+      public IInterface queryLocalInterface(String descriptor) {
+        Class<?> type = Reflect.type(descriptor);
+        Class<?>[] types = {type};
+        return (IInterface)
+            Proxy.newProxyInstance(
+                type.getClassLoader(),
+                types,
+                (proxy, method, args) -> nothing(method.getReturnType()));
+      }
+    };
   }
 
   static Object nothing(Class<?> type) {
     if (type.isArray()) return Array.newInstance(type.getComponentType(), 0);
+    if (type == ParceledListSlice.class)
+      return new ParceledListSlice<Parcelable>(new ArrayList<>());
     return type == List.class ? new ArrayList<>() : Reflect.zero(type);
+  }
+
+  /** The framework's calls of services are patched to go through this. */
+  public static Object orNothing(Object answer, Class<?> type) {
+    return answer == null ? nothing(type) : answer;
   }
 
   /** No widget is ever placed. The shadow of old versions leaves these to code that cannot run. */

@@ -34,7 +34,7 @@ final class Inputs {
               input.get("from_span").getAsInt(),
               input.get("to_span").getAsInt());
       case "type" -> Keyboard.type(point(input, "at"), text(input, "text"));
-      case "key" -> Keyboard.press(keyCode(text(input, "key")));
+      case "key" -> press(text(input, "key"));
       case "rotate" -> Phone.turn(text(input, "to").equals("landscape"));
       case "home", "kill" -> Task.home();
       case "launch" -> MainLoop.guard(Task::launch);
@@ -59,12 +59,14 @@ final class Inputs {
     }
   }
 
-  private static int keyCode(String key) {
-    return switch (key) {
-      case "back" -> KeyEvent.KEYCODE_BACK;
-      case "menu" -> KeyEvent.KEYCODE_MENU;
-      default -> KeyEvent.KEYCODE_ENTER;
-    };
+  private static void press(String key) {
+    switch (key) {
+      case "back" -> Keyboard.press(KeyEvent.KEYCODE_BACK);
+      case "menu" -> Keyboard.press(KeyEvent.KEYCODE_MENU);
+      case "enter" -> Keyboard.press(KeyEvent.KEYCODE_ENTER);
+      case "notifications" -> Notifications.openShade();
+      default -> throw new IllegalArgumentException("unknown key " + key);
+    }
   }
 
   private static String text(JsonObject input, String name) {

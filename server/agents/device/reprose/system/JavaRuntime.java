@@ -168,26 +168,6 @@ public final class JavaRuntime {
   public static void gc(Runtime runtime) {}
 
   @Redirect(System.class)
-  public static void loadLibrary(String name) {
-    throw new UnsatisfiedLinkError("lib" + name + ".so");
-  }
-
-  @Redirect(System.class)
-  public static void load(String path) {
-    throw new UnsatisfiedLinkError(path);
-  }
-
-  @Redirect(Runtime.class)
-  public static void loadLibrary(Runtime runtime, String name) {
-    loadLibrary(name);
-  }
-
-  @Redirect(Runtime.class)
-  public static void load(Runtime runtime, String path) {
-    load(path);
-  }
-
-  @Redirect(System.class)
   public static String getenv(String name) {
     return ENVIRONMENT.get(name);
   }

@@ -27,6 +27,7 @@ public record OtherScreen(String name, boolean isDialog, List<Item> items) {
 
   /** The permission dialog ignores the back key. */
   public void back(ActivityRecord record) {
-    if (!isDialog) Task.cancel(record);
+    if (record == Notifications.shade()) Notifications.closeShade();
+    else if (!isDialog) Task.cancel(record);
   }
 }

@@ -12,6 +12,7 @@ import java.util.Locale;
 import org.robolectric.RuntimeEnvironment;
 import reprose.boot.Call;
 import reprose.boot.Hook;
+import reprose.boot.Offline;
 import reprose.host.Options;
 import reprose.ui.Windows;
 
@@ -46,6 +47,10 @@ public final class Phone {
     return heldSideways;
   }
 
+  static boolean isInAirplaneMode() {
+    return airplaneMode;
+  }
+
   public static void turn(boolean sideways) {
     heldSideways = sideways;
     Lifecycle.schedule();
@@ -66,6 +71,7 @@ public final class Phone {
   public static void setAirplaneMode(boolean on) {
     airplaneMode = on;
     publishAirplaneMode();
+    if (Options.API >= 21) Connectivity.changed();
     Application app = AppProcess.application();
     app.sendBroadcast(new Intent(Intent.ACTION_AIRPLANE_MODE_CHANGED).putExtra("state", on));
     app.sendBroadcast(
@@ -127,6 +133,7 @@ public final class Phone {
   }
 
   private static void publishAirplaneMode() {
+    Offline.setAirplaneMode(airplaneMode);
     Settings.Global.putInt(
         AppProcess.application().getContentResolver(),
         Settings.Global.AIRPLANE_MODE_ON,

@@ -27,11 +27,16 @@ final class Pickers {
 
   static List<Item> choices(Intent request) {
     String wanted = request.getType() + " " + request.getData();
+    if (String.valueOf(request.getComponent()).contains("MediaProjectionPermission"))
+      return List.of(choice("Start now", Intent::new));
     return switch (String.valueOf(request.getAction())) {
       case MediaStore.ACTION_IMAGE_CAPTURE ->
           List.of(choice("Take picture", () -> takePicture(request)));
       case Intent.ACTION_CREATE_DOCUMENT -> List.of(choice("Save", () -> create(request)));
-      case Intent.ACTION_PICK, Intent.ACTION_GET_CONTENT, Intent.ACTION_OPEN_DOCUMENT ->
+      case Intent.ACTION_PICK,
+              MediaStore.ACTION_PICK_IMAGES,
+              Intent.ACTION_GET_CONTENT,
+              Intent.ACTION_OPEN_DOCUMENT ->
           wanted.matches(".*(contact|phone|email|person).*")
               ? List.of(choice("Alex Example", () -> pickContact(wanted)))
               : files(

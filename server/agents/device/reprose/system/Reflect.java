@@ -67,6 +67,12 @@ public final class Reflect {
     }
   }
 
+  /** An instance whose constructor has not run. */
+  static Object blank(Class<?> type) {
+    return call(
+        Reflect.<Object>get(type("sun.misc.Unsafe"), "theUnsafe"), "allocateInstance", type);
+  }
+
   static Object zero(Class<?> type) {
     return type.isPrimitive() && type != void.class
         ? Array.get(Array.newInstance(type, 1), 0)

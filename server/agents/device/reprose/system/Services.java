@@ -46,7 +46,7 @@ public final class Services {
   static synchronized void prepare() {
     running.clear();
     bindings.clear();
-    if (Options.API >= 26) Jobs.prepare();
+    if (Options.API >= 21) Jobs.prepare();
   }
 
   @Hook("android.app.ContextImpl#startService,startForegroundService")
@@ -205,6 +205,7 @@ public final class Services {
     List<ServiceConnection> left = connections(record.name);
     if (record.started || left.stream().anyMatch(each -> bindings.get(each).creates)) return;
     running.remove(record.name);
+    Notifications.setForeground(record.name, 0, null);
     for (ServiceConnection connection : left)
       MainLoop.post(() -> connection.onServiceDisconnected(record.name));
     MainLoop.post(

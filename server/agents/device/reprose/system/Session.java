@@ -3,6 +3,8 @@ package reprose.system;
 import com.google.gson.JsonObject;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryMXBean;
+import java.util.concurrent.locks.LockSupport;
 import reprose.boot.AppThreads;
 import reprose.host.Failures;
 import reprose.host.Pipe;
@@ -63,6 +65,8 @@ final class Session {
     Permissions.reset();
     SystemProviders.reset();
     Phone.reset();
+    Notifications.reset();
+    Keys.reset();
   }
 
   private static JsonObject answer(String command, JsonObject request) throws IOException {
@@ -71,6 +75,9 @@ final class Session {
       case "perform" -> Inputs.perform(request.getAsJsonObject("input"));
       case "screenshot" -> {
         return Screenshot.take();
+      }
+      case "memory" -> {
+        return memory();
       }
       case "list-tests" -> {
         return TestRunner.list(request);
@@ -83,6 +90,20 @@ final class Session {
     JsonObject reply = new JsonObject();
     MainLoop.guard(() -> reply.add("screen", ScreenReader.read()));
     if (Failures.isOver()) reply.add("screen", ScreenReader.home());
+    return reply;
+  }
+
+  private static JsonObject memory() {
+    MemoryMXBean memory = ManagementFactory.getMemoryMXBean();
+    // Classes are unloaded one collection after what is left of them has been finalized.
+    for (int round = 0; round < 3; round++) {
+      memory.gc();
+      LockSupport.parkNanos(100_000_000);
+    }
+    JsonObject reply = new JsonObject();
+    reply.addProperty(
+        "bytes_in_use",
+        memory.getHeapMemoryUsage().getUsed() + memory.getNonHeapMemoryUsage().getUsed());
     return reply;
   }
 

@@ -3,10 +3,13 @@ package reprose.system;
 import android.os.Environment;
 import java.io.File;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import reprose.boot.Call;
 import reprose.boot.FileJail;
 import reprose.boot.Hook;
@@ -16,6 +19,9 @@ import reprose.host.Options;
 public final class Storage {
   static final String PICTURE = FileJail.SHARED_STORAGE + "/DCIM/picture.png";
   static final String VIDEO = FileJail.SHARED_STORAGE + "/Movies/video.mp4";
+
+  /** Nothing here decodes a video, so only its header is there. */
+  static final byte[] EMPTY_VIDEO = "\0\0\0\20ftypmp42\0\0\0\0".getBytes(StandardCharsets.US_ASCII);
 
   private static final File SHARED = new File(FileJail.SHARED_STORAGE);
   private static final long BLOCK_BYTES = 4096;
@@ -62,8 +68,7 @@ public final class Storage {
     new File(data, "cache").mkdirs();
     for (String folder : SHARED_FOLDERS) new File(shared, folder).mkdirs();
     Files.write(Path.of(FileJail.onHost(PICTURE)), SamplePicture.PNG);
-    // Nothing here decodes a video, so only its header is there.
-    Files.writeString(Path.of(FileJail.onHost(VIDEO)), "\0\0\0\20ftypmp42\0\0\0\0");
+    Files.write(Path.of(FileJail.onHost(VIDEO)), EMPTY_VIDEO);
   }
 
   /** Writes a file below the shared storage, whatever the app may do there. */
@@ -135,5 +140,16 @@ public final class Storage {
     return call.args[0].equals("icu") && Options.API >= 35
         ? Call.PROCEED
         : Path.of(Options.NATIVE_ASSETS);
+  }
+
+  /** Robolectric takes the image's URL for its path, which fails on a space or an accent. */
+  @Hook("org.robolectric.nativeruntime.DefaultNativeRuntimeLoader#getResourcesInAndroidAll")
+  public static Object filesOfImage(Call call) throws IOException {
+    try (ZipFile image = new ZipFile(Options.IMAGE)) {
+      return image.stream()
+          .map(ZipEntry::getName)
+          .filter(name -> name.startsWith(call.arg(0)) && !name.endsWith("/"))
+          .toList();
+    }
   }
 }

@@ -43,6 +43,11 @@ public final class Task {
     return atHome ? null : top;
   }
 
+  /** The same, unless the notification shade covers it. */
+  public static ActivityRecord front() {
+    return Notifications.shade() == null ? top() : Notifications.shade();
+  }
+
   static ActivityRecord find(IBinder token) {
     return records.stream().filter(record -> record.token == token).findFirst().orElse(null);
   }
@@ -50,12 +55,14 @@ public final class Task {
   /** A tap on the launcher's icon. */
   public static void launch() {
     AppProcess.start();
+    Notifications.closeShade();
     atHome = false;
     if (top() == null) start(launchIntent(), null, null, NO_RESULT);
     Lifecycle.schedule();
   }
 
   public static void home() {
+    Notifications.closeShade();
     atHome = true;
     Lifecycle.schedule();
   }
@@ -63,6 +70,7 @@ public final class Task {
   /** Only what has saved its state comes back, as on a phone. */
   static void processDied() {
     processCount++;
+    Notifications.processDied();
     atHome = true;
     records.removeIf(
         record ->

@@ -10,6 +10,7 @@ import android.view.ViewGroup;
 import android.view.accessibility.AccessibilityEvent;
 import android.view.accessibility.AccessibilityNodeInfo;
 import android.widget.TextView;
+import androidx.test.uiautomator.UiObject2;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,10 +20,12 @@ import reprose.host.Options;
 import reprose.system.ActivityRecord;
 import reprose.system.AppProcess;
 import reprose.system.MainLoop;
+import reprose.system.Notifications;
 import reprose.system.OtherScreen;
 import reprose.system.Permissions;
 import reprose.system.Phone;
 import reprose.system.Task;
+import reprose.ui.ComposeNode;
 import reprose.ui.HitTest;
 import reprose.ui.Keyboard;
 import reprose.ui.Touchscreen;
@@ -103,7 +106,7 @@ public final class Automation {
   public static Object widgets(Call call) {
     EspressoBridge.catchUp();
     List<AccessibilityNodeInfo> nodes = new ArrayList<>();
-    ActivityRecord top = Task.top();
+    ActivityRecord top = Task.front();
     if (top != null && top.other != null) {
       for (OtherScreen.Item item : top.other.items()) {
         AccessibilityNodeInfo node =
@@ -115,6 +118,21 @@ public final class Automation {
     }
     for (View root : Windows.reachable()) addShown(root, nodes);
     return nodes.toArray(new AccessibilityNodeInfo[0]);
+  }
+
+  @Hook("androidx.test.uiautomator.UiObject2#setText")
+  public static Object type(Call call) {
+    Keyboard.type(
+        call.<UiObject2>self().getVisibleCenter(), call.args[0] == null ? "" : call.arg(0));
+    MainLoop.noteChange();
+    return null;
+  }
+
+  @Hook("androidx.test.uiautomator.UiDevice#openNotification")
+  public static Object openShade(Call call) {
+    EspressoBridge.catchUp();
+    Notifications.openShade();
+    return true;
   }
 
   @Hook("android.view.accessibility.AccessibilityNodeInfo#refresh")
@@ -138,9 +156,26 @@ public final class Automation {
           AppProcess.application().getResources().getResourceName(view.getId()));
     if (view instanceof TextView label) node.setText(label.getText().toString());
     nodes.add(node);
+    ComposeNode root = ComposeNode.root(view);
+    if (root != null)
+      root.descendants()
+          .filter(each -> each.info.isVisibleToUser())
+          .forEach(each -> nodes.add(node(each)));
     if (view instanceof ViewGroup group) {
       for (int i = 0; i < group.getChildCount(); i++) addShown(group.getChildAt(i), nodes);
     }
+  }
+
+  private static AccessibilityNodeInfo node(ComposeNode of) {
+    AccessibilityNodeInfo node = node(Options.PACKAGE, of.bounds, of.acts());
+    node.setClassName(of.className);
+    node.setText(of.text);
+    node.setContentDescription(of.description);
+    node.setEnabled(of.info.isEnabled());
+    node.setCheckable(of.info.isCheckable());
+    node.setChecked(of.info.isChecked());
+    node.setScrollable(of.info.isScrollable() && !of.isField());
+    return node;
   }
 
   private static AccessibilityNodeInfo node(String owner, Rect bounds, boolean clickable) {

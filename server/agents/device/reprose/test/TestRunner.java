@@ -1,6 +1,7 @@
 package reprose.test;
 
 import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import java.io.IOException;
 import java.lang.reflect.Method;
@@ -8,6 +9,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -36,6 +38,7 @@ public final class TestRunner {
   public static JsonObject list(JsonObject request) throws IOException {
     Path folder = Path.of(request.get("classes").getAsString());
     JsonArray tests = new JsonArray();
+    AppProcess.loadClasses();
     try (URLClassLoader loader = loader(request);
         Stream<Path> files = Files.walk(folder)) {
       for (Path file : files.filter(each -> each.toString().endsWith(".class")).sorted().toList()) {
@@ -98,7 +101,7 @@ public final class TestRunner {
     List<Throwable> chain = Failures.chain(thrown);
     Throwable apps = null;
     for (Throwable each : chain) {
-      if (Arrays.stream(each.getStackTrace()).anyMatch(AppLoader::isApps)) apps = each;
+      if (beganInApp(each)) apps = each;
     }
     if (apps != null) Failures.crashed(Thread.currentThread(), apps);
     if (Failures.first() != null) return;
@@ -117,9 +120,21 @@ public final class TestRunner {
     reply.add("failed", failed);
   }
 
+  /** Compose's test library runs on the app's copy of Kotlin, so both can be on one stack. */
+  private static boolean beganInApp(Throwable thrown) {
+    for (StackTraceElement frame : thrown.getStackTrace()) {
+      if (TestLoader.NAME.equals(frame.getClassLoaderName())) return false;
+      if (AppLoader.isApps(frame) && !frame.getClassName().matches("kotlinx?\\..*")) return true;
+    }
+    return false;
+  }
+
   private static URLClassLoader loader(JsonObject request) throws IOException {
-    URL classes = Path.of(request.get("classes").getAsString()).toUri().toURL();
-    return new URLClassLoader(new URL[] {classes}, TestRunner.class.getClassLoader());
+    List<URL> path = new ArrayList<>();
+    path.add(Path.of(request.get("classes").getAsString()).toUri().toURL());
+    for (JsonElement jar : request.getAsJsonArray("libraries"))
+      path.add(Path.of(jar.getAsString()).toUri().toURL());
+    return new TestLoader(path.toArray(URL[]::new));
   }
 
   private static Class<?> load(ClassLoader loader, String name) throws IOException {

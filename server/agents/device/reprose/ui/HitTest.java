@@ -53,9 +53,9 @@ public final class HitTest {
     Rect part = shown(view);
     if (part.isEmpty()) return null;
     Point onDescendant = null;
-    for (int[] spot : SPOTS) {
-      int x = part.left + part.width() * spot[0] / 6;
-      int y = part.top + part.height() * spot[1] / 6;
+    for (Point spot : spots(part)) {
+      int x = spot.x;
+      int y = spot.y;
       if (Windows.at(windows, x, y) != view.getRootView()) continue;
       View target = target(view.getRootView(), x, y);
       if (target == null || isInside(view, target) && !isBehindDrawer(view, target))
@@ -64,6 +64,22 @@ public final class HitTest {
       if (onDescendant != null && !acts) break;
     }
     return acts && Kinds.container(view) == null ? null : onDescendant;
+  }
+
+  static List<Point> spots(Rect area) {
+    List<Point> spots = new ArrayList<>();
+    for (int[] spot : SPOTS)
+      spots.add(
+          new Point(
+              area.left + area.width() * spot[0] / 6, area.top + area.height() * spot[1] / 6));
+    return spots;
+  }
+
+  /** Whether a touch here arrives at the view or at one inside it. */
+  boolean arrivesAt(View view, Point spot) {
+    if (Windows.at(windows, spot.x, spot.y) != view.getRootView()) return false;
+    View target = target(view.getRootView(), spot.x, spot.y);
+    return target != null && isInside(target, view);
   }
 
   private View target(View view, int x, int y) {
@@ -102,11 +118,13 @@ public final class HitTest {
     String container = Kinds.container(view);
     return view.isClickable()
         || view.isLongClickable()
+        || ComposeNode.isHost(view)
         || view instanceof AbsListView
         || view instanceof AbsSeekBar
         // A bar swallows the touches on whatever is drawn under it.
         || Kinds.is(view, "Toolbar")
         || Kinds.is(view, "ActionBarContainer")
+        || Kinds.is(view, "Snackbar$SnackbarLayout")
         || container != null && !container.equals("drawer")
         || !(view instanceof ViewGroup) && Listeners.handlesTouches(view);
   }

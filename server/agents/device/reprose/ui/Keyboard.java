@@ -21,8 +21,9 @@ public final class Keyboard {
     MainLoop.guard(
         () -> {
           View root = Windows.at(Windows.showing(), at.x, at.y);
-          EditText field = root == null ? null : fieldAt(root, at);
-          if (field == null || !field.isEnabled()) return;
+          Object found = root == null ? null : fieldAt(root, at);
+          if (found instanceof ComposeNode node) node.setText(text);
+          if (!(found instanceof EditText field) || !field.isEnabled()) return;
           field.requestFocus();
           InputConnection connection = field.onCreateInputConnection(new EditorInfo());
           if (connection == null) return;
@@ -39,7 +40,7 @@ public final class Keyboard {
   }
 
   public static void inject(KeyEvent event) {
-    ActivityRecord top = Task.top();
+    ActivityRecord top = Task.front();
     View root = Windows.focused();
     boolean lifts = event.getAction() == KeyEvent.ACTION_UP;
     if (event.getKeyCode() == KeyEvent.KEYCODE_HOME) {
@@ -56,8 +57,8 @@ public final class Keyboard {
 
   /** True if the focused field has an action such as Done or Search, which is then performed. */
   private static boolean pressActionKey() {
-    if (Windows.focused() == null || !(Windows.focused().findFocus() instanceof EditText field))
-      return false;
+    View field = Windows.focused() == null ? null : Windows.focused().findFocus();
+    if (field == null || !field.onCheckIsTextEditor()) return false;
     boolean[] performed = {false};
     MainLoop.guard(
         () -> {
@@ -73,16 +74,22 @@ public final class Keyboard {
     return performed[0];
   }
 
-  private static EditText fieldAt(View view, Point at) {
+  /** A view, a node of Compose, or null. */
+  private static Object fieldAt(View view, Point at) {
     if (view.getVisibility() != View.VISIBLE || !HitTest.shownPart(view).contains(at.x, at.y))
       return null;
     if (view instanceof EditText field) return field;
     if (view instanceof ViewGroup group) {
       for (View child : HitTest.frontToBack(group)) {
-        EditText field = fieldAt(child, at);
+        Object field = fieldAt(child, at);
         if (field != null) return field;
       }
     }
-    return null;
+    ComposeNode root = ComposeNode.root(view);
+    if (root == null) return null;
+    return root.descendants()
+        .filter(node -> node.isField() && node.bounds.contains(at.x, at.y))
+        .reduce((below, above) -> above)
+        .orElse(null);
   }
 }

@@ -73,6 +73,9 @@ final class Kinds {
       return "scroll-view";
     }
     if (view instanceof AdapterView) return "adapter-view";
+    // A pager keeps its pages in a list of its own, which is not one to the user.
+    if (view.getParent() instanceof View parent && declares(parent, "setUserInputEnabled"))
+      return null;
     // A shrunk app renames the libraries' classes, but keeps their setters.
     if (is(view, "RecyclerView") || declares(view, "setRecycledViewPool")) return "recycler-view";
     if (is(view, "ViewPager") || is(view, "ViewPager2") || declares(view, "setOffscreenPageLimit"))

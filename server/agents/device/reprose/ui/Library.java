@@ -3,6 +3,8 @@ package reprose.ui;
 import android.view.View;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import reprose.host.AppClasses;
 import reprose.host.AppLoader;
 
@@ -10,6 +12,8 @@ import reprose.host.AppLoader;
  * Reads from the libraries inside the APK. The answer is null where shrinking has renamed a member.
  */
 final class Library {
+  private static final Pattern POSITION = Pattern.compile(" position=(\\d+) id=");
+
   private Library() {}
 
   static Object call(Object target, String name, View... args) {
@@ -40,6 +44,24 @@ final class Library {
         return field.get(target);
       } catch (ReflectiveOperationException | LinkageError notHere) {
         // It may be a superclass's.
+      }
+    }
+    return null;
+  }
+
+  /** The place of a recycled row, which its holder's text gives in any build. Null if unknown. */
+  static Integer rowOf(View row) {
+    Object params = row.getLayoutParams();
+    for (Class<?> type = params.getClass(); AppLoader.isApps(type); type = type.getSuperclass()) {
+      for (Field field : type.getDeclaredFields()) {
+        if (!AppLoader.isApps(field.getType())) continue;
+        try {
+          field.setAccessible(true);
+          Matcher position = POSITION.matcher(String.valueOf(field.get(params)));
+          if (position.find()) return Integer.valueOf(position.group(1));
+        } catch (IllegalAccessException | RuntimeException ofTheApps) {
+          // An app may have given its holder another text.
+        }
       }
     }
     return null;

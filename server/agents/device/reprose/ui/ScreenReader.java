@@ -1,6 +1,7 @@
 package reprose.ui;
 
 import android.app.Activity;
+import android.graphics.Point;
 import android.graphics.Rect;
 import android.view.View;
 import android.view.ViewGroup;
@@ -29,13 +30,13 @@ public final class ScreenReader {
     screen.addProperty("width", Windows.display().width());
     screen.addProperty("height", Windows.display().height());
     screen.addProperty("orientation", Phone.isHeldSideways() ? "landscape" : "portrait");
-    screen.add("toasts", WidgetReader.strings(Toasts.take()));
+    screen.add("toasts", WidgetJson.strings(Toasts.take()));
     return screen;
   }
 
   public static JsonObject read() {
     JsonObject screen = home();
-    ActivityRecord top = Task.top();
+    ActivityRecord top = Task.front();
     if (top == null) return screen;
     ScreenReader reader = new ScreenReader();
     JsonObject foreground = new JsonObject();
@@ -51,7 +52,7 @@ public final class ScreenReader {
       }
     }
     if (top.activity != null) {
-      screen.add("fragments", WidgetReader.strings(Fragments.showing(top.activity)));
+      screen.add("fragments", WidgetJson.strings(Fragments.showing(top.activity)));
       screen.addProperty("has_menu", reader.hasMenu(top.activity));
     }
     screen.add("foreground", foreground);
@@ -69,17 +70,31 @@ public final class ScreenReader {
 
   private void addView(View view, Integer parent, boolean insideHidden) {
     boolean hidden = insideHidden || view.getVisibility() != View.VISIBLE;
-    JsonObject widget = WidgetReader.read(view, hidden, hitTest);
-    if (parent != null) widget.addProperty("parent", parent);
-    if (windows.size() > 1) widget.addProperty("window", windows.size() - 1);
-    int index = widgets.size();
-    widgets.add(widget);
+    int index = add(WidgetReader.read(view, hidden, hitTest), parent);
     hasOverflowButton |= !hidden && isOverflowButton(view);
     hasActionBar |=
         !hidden && (Kinds.is(view, "ActionMenuView") || Kinds.is(view, "ActionBarContainer"));
-    if (view instanceof ViewGroup group) {
+    ComposeNode root = hidden ? null : ComposeNode.root(view);
+    if (root != null) {
+      addChildren(root, index, new ComposeReader(view, root, hitTest));
+    } else if (view instanceof ViewGroup group) {
       for (int i = 0; i < group.getChildCount(); i++) addView(group.getChildAt(i), index, hidden);
     }
+  }
+
+  private void addChildren(ComposeNode parent, int index, ComposeReader reader) {
+    for (Object child : parent.children) {
+      if (child instanceof ComposeNode node)
+        addChildren(node, add(reader.read(node), index), reader);
+      else addView((View) child, index, false);
+    }
+  }
+
+  private int add(JsonObject widget, Integer parent) {
+    if (parent != null) widget.addProperty("parent", parent);
+    if (windows.size() > 1) widget.addProperty("window", windows.size() - 1);
+    widgets.add(widget);
+    return widgets.size() - 1;
   }
 
   private void addOther(OtherScreen other) {
@@ -87,16 +102,16 @@ public final class ScreenReader {
     for (OtherScreen.Item item : other.items()) {
       boolean isButton = item.action() != null;
       Rect bounds = other.bounds(item);
-      JsonObject widget = new JsonObject();
-      widget.addProperty("class", isButton ? "android.widget.Button" : "android.widget.TextView");
-      widget.addProperty("role", isButton ? "button" : "text");
-      widget.addProperty("id", item.id());
-      widget.addProperty("text", item.text());
-      widget.addProperty("clickable", isButton);
-      widget.addProperty("shown_percent", 100);
-      widget.add("bounds", WidgetReader.bounds(bounds));
-      widget.add("touch", WidgetReader.point(bounds.centerX(), bounds.centerY()));
-      widgets.add(widget);
+      WidgetJson widget = new WidgetJson();
+      widget.text("class", isButton ? "android.widget.Button" : "android.widget.TextView");
+      widget.text("role", isButton ? "button" : "text");
+      widget.text("id", item.id());
+      widget.text("text", item.text());
+      widget.flag("clickable", isButton);
+      widget.number("shown_percent", 100);
+      widget.object.add("bounds", WidgetJson.bounds(bounds));
+      widget.point("touch", new Point(bounds.centerX(), bounds.centerY()));
+      widgets.add(widget.object);
     }
   }
 

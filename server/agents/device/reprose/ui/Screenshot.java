@@ -41,7 +41,7 @@ public final class Screenshot {
 
   private static void draw(Canvas canvas) {
     canvas.drawColor(Color.BLACK);
-    ActivityRecord top = Task.top();
+    ActivityRecord top = Task.front();
     if (top != null && top.other != null) drawOther(canvas, top.other);
     for (View root : Windows.showing()) {
       if (Windows.has(root, LayoutParams.FLAG_DIM_BEHIND)) canvas.drawColor(DIM);

@@ -25,7 +25,7 @@ public final class Touchscreen {
     int action = event.getActionMasked();
     int x = (int) event.getX();
     int y = (int) event.getY();
-    ActivityRecord top = Task.top();
+    ActivityRecord top = Task.front();
     if (action == MotionEvent.ACTION_DOWN) {
       List<View> showing = Windows.showing();
       touched = Windows.at(showing, x, y);

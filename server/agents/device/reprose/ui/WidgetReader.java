@@ -13,16 +13,15 @@ import android.widget.Checkable;
 import android.widget.EditText;
 import android.widget.ExpandableListView;
 import android.widget.TextView;
-import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import java.util.List;
 import reprose.host.AppClasses;
 import reprose.system.AppProcess;
 
-/** Describes a view as the JSON of reprose's {@code Widget}, leaving out what has its default. */
+/** Describes a view as the JSON of reprose's {@code Widget}. */
 final class WidgetReader {
   private final View view;
-  private final JsonObject json = new JsonObject();
+  private final WidgetJson json = new WidgetJson();
 
   private WidgetReader(View view) {
     this.view = view;
@@ -34,46 +33,24 @@ final class WidgetReader {
     reader.readState();
     reader.readRows();
     reader.readPlace(hidden, hitTest);
-    return reader.json;
-  }
-
-  static JsonObject bounds(Rect rect) {
-    JsonObject json = new JsonObject();
-    json.addProperty("left", rect.left);
-    json.addProperty("top", rect.top);
-    json.addProperty("right", rect.right);
-    json.addProperty("bottom", rect.bottom);
-    return json;
-  }
-
-  static JsonObject point(int x, int y) {
-    JsonObject json = new JsonObject();
-    json.addProperty("x", x);
-    json.addProperty("y", y);
-    return json;
-  }
-
-  static JsonArray strings(List<String> strings) {
-    JsonArray array = new JsonArray();
-    strings.forEach(array::add);
-    return array;
+    return reader.json.object;
   }
 
   private void readNames() {
-    text("class", view.getClass().getName());
-    text("role", Kinds.role(view));
-    text("container", Kinds.container(view));
-    text("id", idName());
-    text("description", view.getContentDescription());
-    text("icon", Icons.name(view));
+    json.text("class", view.getClass().getName());
+    json.text("role", Kinds.role(view));
+    json.text("container", Kinds.container(view));
+    json.text("id", idName());
+    json.text("description", view.getContentDescription());
+    json.text("icon", Icons.name(view));
     if (view instanceof TextView label) {
-      text("text", label.getText());
-      text(
+      json.text("text", label.getText());
+      json.text(
           "hint",
           label.getHint() == null && view instanceof EditText ? floatingLabel() : label.getHint());
     }
     List<String> handlers = Listeners.classNames(view);
-    if (!handlers.isEmpty()) json.add("handlers", strings(handlers));
+    if (!handlers.isEmpty()) json.object.add("handlers", WidgetJson.strings(handlers));
   }
 
   private void readState() {
@@ -96,14 +73,14 @@ final class WidgetReader {
               || !AppClasses.declarer(list.getClass(), "performItemClick").isEmpty();
       holds |= list.isLongClickable();
     }
-    flag("clickable", clicks);
-    flag("long_clickable", holds);
-    flag("disabled", !view.isEnabled());
-    flag("focused", view.isFocused());
-    flag("selected", view.isSelected());
-    if (view instanceof Checkable box) json.addProperty("checked", box.isChecked());
+    json.flag("clickable", clicks);
+    json.flag("long_clickable", holds);
+    json.flag("disabled", !view.isEnabled());
+    json.flag("focused", view.isFocused());
+    json.flag("selected", view.isSelected());
+    if (view instanceof Checkable box) json.object.addProperty("checked", box.isChecked());
     if (view instanceof EditText field)
-      json.addProperty("input_type", Integer.toUnsignedLong(field.getInputType()));
+      json.object.addProperty("input_type", Integer.toUnsignedLong(field.getInputType()));
   }
 
   private boolean isEnabledRow(AbsListView list) {
@@ -115,35 +92,35 @@ final class WidgetReader {
   }
 
   private void readRows() {
-    if (view instanceof AdapterView<?> list) number("rows", list.getCount());
+    if (view instanceof AdapterView<?> list) json.number("rows", list.getCount());
     if (view.getParent() instanceof AdapterView<?> list)
-      number("row", list.getPositionForView(view));
+      json.number("row", list.getPositionForView(view));
     if ("recycler-view".equals(Kinds.container(view))) {
-      number("rows", Library.call(Library.call(view, "getAdapter"), "getItemCount"));
+      json.number("rows", Library.call(Library.call(view, "getAdapter"), "getItemCount"));
     }
     if (view.getParent() instanceof ViewGroup list
         && "recycler-view".equals(Kinds.container(list))) {
       Object row = Library.call(list, "getChildAdapterPosition", view);
-      number("row", row == null ? Library.call(list, "getChildPosition", view) : row);
+      json.number("row", row == null ? Library.rowOf(view) : row);
     }
   }
 
   private void readPlace(boolean hidden, HitTest hitTest) {
     Rect whole = Windows.frame(view);
-    json.add("bounds", bounds(whole));
-    flag("hidden", hidden);
+    json.object.add("bounds", WidgetJson.bounds(whole));
+    json.flag("hidden", hidden);
     if (hidden) return;
     Rect part = hitTest.shown(view);
     if (part.isEmpty() || whole.isEmpty()) return;
     long percent = 100L * part.width() * part.height() / ((long) whole.width() * whole.height());
-    json.addProperty("shown_percent", Math.max(1, Math.min(100, percent)));
-    Point touch = hitTest.touchPoint(view, json.has("clickable"));
-    if (touch != null) json.add("touch", point(touch.x, touch.y));
-    if (!(view instanceof ViewGroup)) return;
-    flag("scrolls_down", view.canScrollVertically(1));
-    flag("scrolls_up", view.canScrollVertically(-1));
-    flag("scrolls_left", view.canScrollHorizontally(-1));
-    flag("scrolls_right", view.canScrollHorizontally(1));
+    json.object.addProperty("shown_percent", Math.max(1, Math.min(100, percent)));
+    Point touch = hitTest.touchPoint(view, json.object.has("clickable"));
+    json.point("touch", touch);
+    if (!(view instanceof ViewGroup) || ComposeNode.isHost(view)) return;
+    json.flag("scrolls_down", view.canScrollVertically(1));
+    json.flag("scrolls_up", view.canScrollVertically(-1));
+    json.flag("scrolls_left", view.canScrollHorizontally(-1));
+    json.flag("scrolls_right", view.canScrollHorizontally(1));
   }
 
   private String idName() {
@@ -162,17 +139,5 @@ final class WidgetReader {
         return (CharSequence) Library.call(layout, "getHint");
     }
     return null;
-  }
-
-  private void text(String name, CharSequence value) {
-    if (value != null && value.length() > 0) json.addProperty(name, value.toString());
-  }
-
-  private void number(String name, Object value) {
-    if (value instanceof Integer number && number >= 0) json.addProperty(name, number);
-  }
-
-  private void flag(String name, boolean value) {
-    if (value) json.addProperty(name, true);
   }
 }

@@ -12,6 +12,7 @@ import android.view.View;
 import android.view.ViewGroup;
 import android.view.WindowManager.LayoutParams;
 import android.view.WindowManagerGlobal;
+import android.view.animation.AnimationUtils;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -39,6 +40,10 @@ public final class Windows {
   public static void prepare() {
     focused = null;
     thumbnail = null;
+    Surfaces.prepare();
+    // It remembers the latest time that it told, and the clock has gone back.
+    if (Reflect.has(AnimationUtils.class, "sAnimationState"))
+      Reflect.<ThreadLocal<?>>get(AnimationUtils.class, "sAnimationState").remove();
     // As on a device that is set up for Espresso.
     ValueAnimator.setDurationScale(0);
     AppProcess.instrumentation().setInTouchMode(true);
@@ -52,17 +57,22 @@ public final class Windows {
   /** The root views of the top activity and of its dialogs and popups, bottom first. */
   static List<View> showing() {
     List<View> showing = new ArrayList<>();
-    ActivityRecord top = Task.top();
+    ActivityRecord top = Task.front();
     if (top == null) return showing;
     Set<IBinder> tokens = new HashSet<>(Set.of(top.token));
     for (View root : all()) {
-      if (!root.isAttachedToWindow() || !tokens.contains(params(root).token)) continue;
+      if (!root.isAttachedToWindow() || !tokens.contains(owner(root))) continue;
       tokens.add(root.getWindowToken());
       if (root.getVisibility() != View.VISIBLE) continue;
       showing.add(
           params(root).type == LayoutParams.TYPE_BASE_APPLICATION ? 0 : showing.size(), root);
     }
     return showing;
+  }
+
+  /** The view's own parameters lose it when a dialog sets new ones. */
+  private static IBinder owner(View root) {
+    return Reflect.<LayoutParams>get(root.getViewRootImpl(), "mWindowAttributes").token;
   }
 
   /** Those that a finger can reach: the topmost that takes the focus, then any above it. */
@@ -109,6 +119,7 @@ public final class Windows {
   }
 
   public static void refresh() {
+    Surfaces.refresh();
     List<View> reachable = reachable();
     View now = reachable.isEmpty() ? null : reachable.get(0);
     // A window gets the focus only once it has been laid out.

@@ -14,7 +14,9 @@ fn outcome(device: &mut Embedded, field: &str, value: &str, button: &str) -> Str
 fn check_confined(bubblewrap: Option<Bubblewrap>) {
     let _turn = exclusive();
     let (cache, job) = (Cache::locate().unwrap(), Job::silent());
-    let device = &mut Embedded::start_in(bubblewrap, &fixture("buggy"), 26, &cache, &job).unwrap();
+    let device =
+        &mut Embedded::start_in(bubblewrap, &fixture("buggy"), 26, &Network::Offline, &cache, &job)
+            .unwrap();
 
     let host = tempfile::tempdir().unwrap();
     fs::write(host.path().join("secret"), "of the host").unwrap();
@@ -64,7 +66,8 @@ fn the_jvm_ends_when_its_pipe_closes() {
     let _turn = exclusive();
     let (cache, job) = (Cache::locate().unwrap(), Job::silent());
     let mut device =
-        Embedded::start_in(None, &fixture("hang-on-launch"), 26, &cache, &job).unwrap();
+        Embedded::start_in(None, &fixture("hang-on-launch"), 26, &Network::Offline, &cache, &job)
+            .unwrap();
     // This is all that the JVM sees when reprose is killed.
     assert!(device.jvm.close_pipe_and_wait().success());
 }

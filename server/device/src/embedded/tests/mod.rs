@@ -3,6 +3,7 @@
 mod confinement;
 mod espresso;
 mod inputs;
+mod modern;
 mod translation;
 
 use std::{
@@ -44,7 +45,11 @@ fn start(name: &str, api: u32) -> Embedded {
 
 /// Plays steps, which `;` separates, on a fresh install and past its welcome.
 fn play(device: &mut Embedded, steps: &str) -> (End, Screen) {
-    let text = format!("tap text=\"Get started\"\n{}", steps.replace("; ", "\n"));
+    play_from_launch(device, &format!("tap text=\"Get started\"; {steps}"))
+}
+
+fn play_from_launch(device: &mut Embedded, steps: &str) -> (End, Screen) {
+    let text = steps.replace("; ", "\n");
     let mut player = Player::new(device);
     let end = player.replay(&Trace::parse(&text).unwrap().events()).unwrap().end;
     (end, player.screen().clone())

@@ -1,0 +1,61 @@
+//! One JVM that is started before it is asked for, and waits on the app's first screen.
+
+use std::{
+    sync::{
+        Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicBool, Ordering},
+    },
+    thread,
+    time::Duration,
+};
+
+use super::{jvm::Jvm, launch::Launch};
+
+/// An editor that is left alone gets its memory back.
+const LONGEST_WAIT: Duration = Duration::from_secs(600);
+
+static SPARE: Mutex<Option<(Launch, Jvm)>> = Mutex::new(None);
+static BETWEEN_JOBS: AtomicBool = AtomicBool::new(false);
+
+/// From now on a device that is dropped leaves a spare for the next, as an editor session wants.
+pub fn keep_spare_between_jobs() {
+    BETWEEN_JOBS.store(true, Ordering::Relaxed);
+}
+
+/// Starts one, unless there is one. A failure is left for whoever needs the JVM to meet.
+pub(super) fn keep(launch: &Launch) {
+    let mut spare = slot();
+    if spare.is_some() {
+        return;
+    }
+    let Ok(jvm) = launch.spawn_and_reset() else { return };
+    let id = jvm.id();
+    *spare = Some((launch.clone(), jvm));
+    thread::spawn(move || {
+        thread::sleep(LONGEST_WAIT);
+        slot().take_if(|(_, jvm)| jvm.id() == id);
+    });
+}
+
+/// The spare, if it is for this launch. Any other is ended, since its memory is needed now.
+pub(super) fn take(launch: &Launch) -> Option<Jvm> {
+    let (made_for, mut jvm) = slot().take()?;
+    (made_for == *launch && !jvm.is_worn()).then_some(jvm)
+}
+
+pub(super) fn device_ended(launch: &Launch) {
+    if BETWEEN_JOBS.load(Ordering::Relaxed) {
+        keep(launch);
+    } else {
+        slot().take_if(|(made_for, _)| made_for == launch);
+    }
+}
+
+#[cfg(test)]
+pub(super) fn process_id() -> Option<u32> {
+    slot().as_ref().map(|(_, jvm)| jvm.id())
+}
+
+fn slot() -> MutexGuard<'static, Option<(Launch, Jvm)>> {
+    SPARE.lock().unwrap_or_else(PoisonError::into_inner)
+}
