@@ -53,6 +53,16 @@ pub enum Command {
         #[arg(long)]
         random: bool,
     },
+    /// Use the app, and keep what you did as a trace
+    #[command(
+        after_help = "Examples:\n  reprose record --app app.apk\n  reprose record --library --out app/src/main/java/reprose/capture"
+    )]
+    Record(crate::capture::Record),
+    /// Turn another tool's recording into a trace
+    #[command(
+        after_help = "Examples:\n  reprose import sentry-event.json\n  reprose import monkey.log --app app.apk --screen 1080x1920"
+    )]
+    Import(crate::capture::Import),
     /// Shrink long traces to the events that their crash needs, and write an Espresso test
     #[command(
         after_help = "Examples:\n  reprose minimize crash.steps --app app.apk --out tests/\n  reprose minimize traces/ --method mine"

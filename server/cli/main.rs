@@ -4,6 +4,7 @@
 
 mod arguments;
 mod batch;
+mod capture;
 mod doctor;
 mod explore;
 mod inputs;
@@ -74,6 +75,8 @@ fn run(command: Command, output: &Output) -> Result<Status> {
         Command::Replay { file, target } => replay::run(&file, target, output),
         Command::Explore { target, search, random } => explore::run(target, search, random, output),
         Command::Minimize(arguments) => minimize::run(arguments, output),
+        Command::Record(arguments) => capture::run_record(arguments, output),
+        Command::Import(arguments) => capture::run_import(arguments, output),
         Command::Lsp { .. } => reprose_lsp::serve().map(Status::done_if),
         Command::Doctor { fetch } => doctor::run(fetch, output),
     }

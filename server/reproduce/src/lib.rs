@@ -5,6 +5,7 @@
 mod app;
 mod atlas;
 mod attempt;
+mod capture;
 mod confirm;
 mod detours;
 mod devices;
@@ -26,6 +27,7 @@ mod trials;
 mod write_up;
 
 pub use app::App;
+pub use capture::{CAPTURE_LIBRARY, Captured, import, record};
 pub use doctor::{Finding, diagnose, fetch};
 pub use explore::{Exploration, explore};
 pub use minimize::{FieldTrace, Method, Minimal, Minimization, Problem, mine, minimize};

@@ -14,7 +14,7 @@ pub(super) fn text_of(widget: &Widget) -> Option<&str> {
 }
 
 /// The widget that a touch on this one acts on.
-pub(super) fn owner(screen: &Screen, widget: usize) -> Option<usize> {
+pub(crate) fn owner(screen: &Screen, widget: usize) -> Option<usize> {
     std::iter::once(widget).chain(screen.ancestors(widget)).find(|&i| acts(&screen.widgets[i]))
 }
 

@@ -9,7 +9,8 @@ use std::{
     hash::{DefaultHasher, Hash, Hasher},
 };
 
-pub(crate) use labels::label_of;
+pub(crate) use labels::{label_of, owner};
+pub(crate) use read::selector_for;
 use reprose_device::{Foreground, Orientation, Role, Screen, Selector, WindowKind};
 use reprose_matching::{Candidate, Kind};
 use serde::{Deserialize, Serialize};

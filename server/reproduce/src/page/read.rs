@@ -41,6 +41,23 @@ pub(super) fn read(screen: &Screen, own_words: &HashSet<String>) -> (Page, Vec<u
     (page, widgets)
 }
 
+/// A person names a row or a layout by its label.
+pub(crate) fn selector_for(screen: &Screen, index: usize) -> Selector {
+    let own = Selector::of(screen, index);
+    let is_named = own.row.is_none() && own.class.is_none() && own.nth.is_none();
+    let label =
+        parts(screen, index).into_iter().find(|&part| text_of(&screen.widgets[part]).is_some());
+    let by_label = label.filter(|&part| !is_named && within_reach(screen, part));
+    let by_label = by_label.map(|part| Selector::of(screen, part));
+    by_label.filter(|it| it.text.is_some() && it.nth.is_none()).unwrap_or(own)
+}
+
+fn within_reach(screen: &Screen, index: usize) -> bool {
+    let widget = &screen.widgets[index];
+    let has_size = widget.bounds.width() > 0 && widget.bounds.height() > 0;
+    !widget.hidden && (widget.touch.is_some() || has_size && screen.scrolls_to(index))
+}
+
 struct Reader<'a> {
     screen: &'a Screen,
     own_words: &'a HashSet<String>,
@@ -53,13 +70,7 @@ impl Reader<'_> {
     fn is_control(&self, index: usize) -> bool {
         let widget = &self.screen.widgets[index];
         let plain = || text_of(widget).is_some() && owner(self.screen, index).is_none();
-        self.within_reach(index) && (acts(widget) || plain())
-    }
-
-    fn within_reach(&self, index: usize) -> bool {
-        let widget = &self.screen.widgets[index];
-        let has_size = widget.bounds.width() > 0 && widget.bounds.height() > 0;
-        !widget.hidden && (widget.touch.is_some() || has_size && self.screen.scrolls_to(index))
+        within_reach(self.screen, index) && (acts(widget) || plain())
     }
 
     fn control(&self, index: usize) -> Control {
@@ -95,7 +106,7 @@ impl Reader<'_> {
             .collect();
         let is_large = widget.bounds.height() > screen.height / 4;
         Control {
-            selector: self.selector(index, &parts),
+            selector: selector_for(screen, index),
             path: hash(&lineage),
             tappable: acts(widget),
             long_pressable: widget.long_clickable && widget.role != Role::Field,
@@ -127,17 +138,6 @@ impl Reader<'_> {
     fn fills(&self, widget: usize, row: usize) -> bool {
         let width = |index: usize| self.screen.widgets[index].bounds.width();
         self.screen.widgets[widget].role != Role::Field && width(widget) * 2 > width(row)
-    }
-
-    /// A person names a row or a layout by its label.
-    fn selector(&self, index: usize, parts: &[usize]) -> Selector {
-        let screen = self.screen;
-        let own = Selector::of(screen, index);
-        let is_named = own.row.is_none() && own.class.is_none() && own.nth.is_none();
-        let label = parts.iter().find(|&&part| text_of(&screen.widgets[part]).is_some());
-        let by_label = label.filter(|&&part| !is_named && self.within_reach(part));
-        let by_label = by_label.map(|&part| Selector::of(screen, part));
-        by_label.filter(|it| it.text.is_some() && it.nth.is_none()).unwrap_or(own)
     }
 
     fn kind(&self, index: usize, checkable: bool, wordless: bool) -> Kind {

@@ -199,7 +199,10 @@ impl Search<'_> {
             return None;
         }
         let Footprints { by_edge, by_move, discoveries, dullness } = &self.footprints;
-        let wear = worn(by_edge, &(node.state, next.key)) + 0.5 * worn(by_move, &next.key);
+        // Rotating or going home does much the same on every screen.
+        let is_everywhere = next.events.iter().all(|event| event.selector().is_none());
+        let wear = worn(by_edge, &(node.state, next.key))
+            + if is_everywhere { 0.5 * worn(by_move, &next.key) } else { 0.0 };
         let own = 0.4 * next.cost + wear - 0.8 * worn(discoveries, &next.key);
         let elsewhere = self.frontier.destination(self.atlas, node.state, next);
         let beyond =

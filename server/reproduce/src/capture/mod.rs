@@ -1,0 +1,157 @@
+//! Where traces come from: a person at the app, and other tools' recordings.
+
+mod page;
+mod resolve;
+
+use std::path::Path;
+
+use reprose_device::{End, Event, Failure, Player, Touch};
+use reprose_import::{Action, Recording};
+use reprose_report::Exception;
+use reprose_support::{Cache, Error, Job, Result};
+use resolve::resolve;
+
+use crate::{
+    App, GeneratedFile, Options, devices,
+    minimize::{failure_signature, trace_text},
+    oracle::describe_failure,
+};
+
+/// The capture library, which is one file to add to an app.
+pub const CAPTURE_LIBRARY: &str =
+    include_str!("../../../agents/capture/reprose/capture/Capture.java");
+
+#[derive(Debug)]
+pub struct Captured {
+    pub trace: GeneratedFile,
+    pub events: usize,
+    /// How it ends, if in a failure.
+    pub failure: Option<String>,
+    pub warnings: Vec<String>,
+}
+
+/// Plays actions as they come, and keeps them as events.
+struct Recorder<'a> {
+    player: Player<'a>,
+    events: Vec<Event>,
+}
+
+/// Lets a person use the app through a page, whose address `announce` is to show. It ends when the
+/// app fails, the person finishes or the job is cancelled.
+pub fn record(
+    app: &App,
+    options: &Options,
+    announce: impl FnOnce(&str),
+    job: &Job,
+) -> Result<Captured> {
+    let api = devices::levels(app, options, &[])?[0];
+    let mut device = devices::start(app, api, options, &Cache::locate()?, job)?;
+    let mut recorder = Recorder::start(Player::new(&mut device), &options.setup)?;
+    let ended = page::serve(&mut recorder, announce, job);
+    let mut captured = recorder.finish(options, api, None);
+    // What was recorded is kept, whatever ended the recording.
+    captured.warnings.extend(ended.err().filter(|_| job.check().is_ok()).map(|it| it.to_string()));
+    Ok(captured)
+}
+
+/// With an app, the recording is played, so that each event names its widget as the app does.
+pub fn import(
+    source: &Path,
+    screen: Option<(u32, u32)>,
+    app: Option<&App>,
+    options: &Options,
+    job: &Job,
+) -> Result<Captured> {
+    let Recording { actions, crash, left_out } = reprose_import::read(source, screen)?;
+    let mut warnings: Vec<String> =
+        left_out.iter().map(|(kind, count)| format!("left out: {kind} ({count})")).collect();
+    if actions.is_empty() {
+        return Err(Error::BadInput(format!(
+            "{} records nothing that a user did. {}",
+            source.display(),
+            warnings.join("; ")
+        )));
+    }
+    let Some(app) = app else {
+        let events: Option<Vec<Event>> = actions.iter().map(Action::as_written).collect();
+        let events = events.ok_or_else(|| {
+            Error::BadInput(format!(
+                "{} has places and not widgets. Add --app, so that it can be played.",
+                source.display()
+            ))
+        })?;
+        return Ok(Captured { warnings, ..captured(options, None, &events, crash) });
+    };
+    let api = devices::levels(app, options, &[])?[0];
+    let mut device = devices::start(app, api, options, &Cache::locate()?, job)?;
+    let mut recorder = Recorder::start(Player::new(&mut device), &options.setup)?;
+    let mut unplayed = 0;
+    for (done, action) in actions.iter().enumerate() {
+        job.check()?;
+        job.progress(&format!("playing event {} of {}", done + 1, actions.len()));
+        // A widget that is missing now is kept, since `minimize` may find the way to it.
+        if !recorder.perform(action)?
+            && let Some(event) = action.as_written()
+        {
+            unplayed += usize::from(recorder.player.play(&event)?.is_none());
+            recorder.events.push(event);
+        }
+        if recorder.player.failure().is_some() {
+            break;
+        }
+    }
+    if unplayed > 0 {
+        warnings.push(format!("{unplayed} events met no widget, and stand as they were recorded"));
+    }
+    Ok(Captured { warnings, ..recorder.finish(options, api, crash) })
+}
+
+impl<'a> Recorder<'a> {
+    fn start(mut player: Player<'a>, setup: &[Event]) -> Result<Self> {
+        match player.replay(setup)?.end {
+            End::Completed => Ok(Self { player, events: setup.to_vec() }),
+            End::Failed(failure) => Err(Error::Failed(format!(
+                "the app fails at its start with {}. Check that this build starts on a phone, or try another --api.",
+                describe_failure(&failure)
+            ))),
+            _ => Err(Error::BadInput(
+                "the set-up trace does not play. Check it with `reprose replay`.".into(),
+            )),
+        }
+    }
+
+    /// False if it met nothing.
+    fn perform(&mut self, action: &Action) -> Result<bool> {
+        let Some(event) = resolve(action, self.player.screen()) else { return Ok(false) };
+        if self.player.play(&event)?.is_none() {
+            return Ok(false);
+        }
+        if let Event::Type(_, field) = &event {
+            self.events.pop_if(|last| matches!(last, Event::Type(_, it) | Event::Touch(Touch::Tap, it) if it == field));
+        }
+        self.events.push(event);
+        Ok(true)
+    }
+
+    fn finish(&self, options: &Options, api: u32, reported: Option<Exception>) -> Captured {
+        let failure = self.player.failure().filter(|it| !matches!(it, Failure::Device { .. }));
+        let crash = failure.and_then(failure_signature).or(reported);
+        Captured {
+            failure: self.player.failure().map(describe_failure),
+            ..captured(options, Some(api), &self.events, crash)
+        }
+    }
+}
+
+fn captured(
+    options: &Options,
+    api: Option<u32>,
+    events: &[Event],
+    crash: Option<Exception>,
+) -> Captured {
+    let trace = GeneratedFile {
+        name: format!("{}.steps", options.name),
+        text: trace_text(api, crash.as_ref(), events),
+    };
+    Captured { trace, events: events.len(), failure: None, warnings: Vec::new() }
+}
