@@ -50,11 +50,14 @@ impl Browser {
         self.ask("execute/sync", json!({ "script": format!("return {script}"), "args": [] }))
     }
 
-    /// At shares of the element's width and height, once the page has nothing left to do.
+    fn until(&self, condition: &str) {
+        self.script(&format!("new Promise(function poll(done) {{ {condition} ? done() : setTimeout(poll, 20, done) }})"));
+    }
+
+    /// At shares of the element's width and height.
     fn click(&self, selector: &str, (x, y): (f64, f64)) {
-        let frame = self.script(&format!(
-            "queue.then(() => document.querySelector({selector:?}).getBoundingClientRect())"
-        ));
+        let frame =
+            self.script(&format!("document.querySelector({selector:?}).getBoundingClientRect()"));
         let along = |start: &str, size: &str, share: f64| {
             (frame[start].as_f64().unwrap() + share * frame[size].as_f64().unwrap()) as i64
         };
@@ -70,7 +73,6 @@ impl Browser {
     }
 
     fn press(&self, keys: &str) {
-        self.script("queue");
         let strokes = keys
             .chars()
             .flat_map(|key| ["keyDown", "keyUp"].map(|it| json!({ "type": it, "value": key })));
@@ -113,40 +115,26 @@ fn clicks_and_keys_in_the_page_become_a_trace() {
     assert_eq!(direct().get(format!("{server}/screen.png")).call().unwrap().status(), 404);
 
     let browser = Browser::open(&mut driver);
-    browser.ask("timeouts", json!({ "script": 300_000 }));
+    browser.ask("timeouts", json!({ "script": 120_000 }));
     browser.ask("url", json!({ "url": address }));
-    browser.click("#screen", (0.78, 0.57));
-    browser.click("#screen", (0.5, 0.24));
-    browser.click("#screen", (0.5, 0.17));
-    browser.press("<b>");
-    if let Ok(file) = std::env::var("SHOT") {
-        browser.script("queue");
-        std::fs::write(
-            file,
-            direct()
-                .get(format!("{}/screenshot", browser.0))
-                .call()
-                .unwrap()
-                .body_mut()
-                .read_to_string()
-                .unwrap(),
-        )
-        .unwrap();
+    browser.until("part('screen').naturalWidth > 0");
+    for (count, place) in [(0.78, 0.57), (0.5, 0.24), (0.5, 0.19)].into_iter().enumerate() {
+        browser.click("#screen", place);
+        browser.until(&format!("part('events').children.length > {count}"));
     }
-    let typed = r#"type "Groceries<b>" into id=title"#;
-    assert_eq!(
-        browser.script("queue.then(() => document.querySelector('li:last-child').textContent)"),
-        typed
-    );
+    browser.press("<b>");
+    browser.until("part('events').textContent.includes('train<b>')");
     browser.press("\u{e00c}");
+    browser.until("part('events').textContent.endsWith('back')");
     browser.click("[data-do=finish]", (0.5, 0.5));
 
     let mut result = String::new();
     record.0.stdout.take().unwrap().read_to_string(&mut result).unwrap();
+    let typed = r#"type "Take the night train<b>" into id=body"#;
     let trace = std::fs::read_to_string(out.path("recording.steps")).unwrap();
     assert!(
         trace.ends_with(&format!(
-            "tap text=\"Get started\"\ntap text=\"Groceries\"\n{typed}\nback\n"
+            "tap text=\"Get started\"\ntap text=\"Holiday plans\"\n{typed}\nback\n"
         )),
         "{trace}"
     );

@@ -69,7 +69,9 @@ part("screen").onwheel = (event) => {
 };
 
 part("text").oninput = () => send({ do: "type", text: part("text").value });
-document.onkeydown = (event) => event.key === "Escape" && send({ do: "back" });
+document.onkeydown = (event) => {
+  if (event.key === "Escape") send({ do: "back" });
+};
 for (const button of document.querySelectorAll("button")) {
   button.onclick = () => send({ do: button.dataset.do });
 }
