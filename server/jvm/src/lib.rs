@@ -1,11 +1,13 @@
-//! The user's JDK and Maven: finding them, resolving libraries, and running their programs.
+//! The user's JDK, Maven and Gradle: finding them, resolving libraries, and running their programs.
 //!
 //! Invariant: knows nothing of what the programs that it runs do.
 
+mod gradle;
 mod jdk;
 mod maven;
 mod process;
 
+pub use gradle::{Gradle, android_sdk};
 pub use jdk::Jdk;
 pub use maven::{Library, Maven, artifact, jars_in};
 pub use process::{Finished, find_program, run};

@@ -8,9 +8,10 @@ use std::{
 
 use reprose_support::{Cache, Error, IoContext, Job, Result, sha256_hex};
 
-use crate::{Finding, Jdk, find_program, run};
+use crate::{Finding, Gradle, Jdk, find_program, run};
 
-const CURE: &str = "Install Maven (on Debian or Ubuntu: apt install maven) and put mvn on PATH.";
+const CURE: &str =
+    "Install Maven (on Debian or Ubuntu: apt install maven) and put mvn on PATH, or else gradle.";
 
 /// A set of Maven artifacts that is downloaded as one, and kept in one folder of the cache.
 #[derive(Debug, Clone, Copy)]
@@ -56,9 +57,15 @@ impl Library<'_> {
     /// Its folder of jars. An Android archive is there as the jar of its classes.
     pub fn ensure(&self, cache: &Cache, job: &Job) -> Result<PathBuf> {
         cache.ensure(&self.entry(), job, |folder| {
-            let (jdk, maven) = (Jdk::locate()?, Maven::locate()?);
+            let jdk = Jdk::locate()?;
             job.progress(&format!("Downloading {} (only once)", self.name));
-            for file in maven.resolve(self, &jdk, folder, job)? {
+            let files = match Maven::locate() {
+                Ok(maven) => maven.resolve(self, &jdk, folder, job)?,
+                Err(no_maven) => {
+                    self.pom().and_then(|_| Gradle::resolve(self, folder, job))?.ok_or(no_maven)?
+                }
+            };
+            for file in files {
                 job.check()?;
                 keep(&file, folder).own_path("copy", &file)?;
             }
@@ -118,13 +125,13 @@ impl Maven {
 
     /// It is `required` only while something remains to be downloaded.
     pub fn finding(required: bool) -> Finding {
-        let maven = Self::locate().ok();
+        let maven = Self::locate().map(|it| it.program).ok().or_else(|| find_program("gradle"));
         Finding {
-            name: "Maven".into(),
+            name: "Maven or Gradle".into(),
             found: maven.is_some(),
             required,
             cure: maven.is_none().then(|| CURE.into()),
-            detail: maven.map_or("not on PATH".into(), |it| it.program.display().to_string()),
+            detail: maven.map_or("not on PATH".into(), |it| it.display().to_string()),
         }
     }
 

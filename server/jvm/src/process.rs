@@ -29,7 +29,7 @@ pub struct Finished {
 }
 
 pub fn find_program(name: &str) -> Option<PathBuf> {
-    let suffixes: &[&str] = if cfg!(windows) { &[".exe", ".cmd"] } else { &[""] };
+    let suffixes: &[&str] = if cfg!(windows) { &[".exe", ".cmd", ".bat"] } else { &[""] };
     env::split_paths(&env::var_os("PATH")?)
         .flat_map(|folder| suffixes.iter().map(move |end| folder.join(format!("{name}{end}"))))
         .find(|path| path.is_file())
