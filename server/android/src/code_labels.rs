@@ -14,7 +14,7 @@ const MOST_FACTS: usize = 96;
 /// Stands for the result of the last call. No method has this many registers.
 const RESULT: u16 = u16::MAX;
 
-const LABEL_SETTERS: &[&str] = &[
+pub(crate) const LABEL_SETTERS: &[&str] = &[
     "setText",
     "setTextOn",
     "setTextOff",
@@ -48,7 +48,7 @@ const LABEL_SETTERS: &[&str] = &[
     "withTitle",
 ];
 /// Each returns a text made of its arguments.
-const CONVERTERS: &[&str] = &[
+pub(crate) const CONVERTERS: &[&str] = &[
     "getStringArray",
     "getTextArray",
     "format",

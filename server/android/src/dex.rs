@@ -56,6 +56,11 @@ impl<'a> Dex<'a> {
 
     /// Leaves out well-known libraries, and the `R` classes, which name every resource.
     pub(crate) fn app_classes(&self) -> impl Iterator<Item = Class> {
+        self.classes()
+            .filter(|class| !is_library(&class.name) && !outer(&class.name).ends_with(".R"))
+    }
+
+    pub(crate) fn classes(&self) -> impl Iterator<Item = Class> {
         let class = |at| {
             Some(Class {
                 name: self.class_name(self.u32(at)?)?,
@@ -63,10 +68,7 @@ impl<'a> Dex<'a> {
                 data: self.u32(at + 24)? as usize,
             })
         };
-        (0..)
-            .map_while(|index| self.item(CLASSES, index, 32))
-            .filter_map(class)
-            .filter(|class| !is_library(&class.name) && !outer(&class.name).ends_with(".R"))
+        (0..).map_while(|index| self.item(CLASSES, index, 32)).filter_map(class)
     }
 
     /// Each method that has code, by its index.

@@ -9,6 +9,8 @@ pub struct Manifest {
     pub min_sdk: u32,
     pub target_sdk: u32,
     pub activities: Vec<Activity>,
+    /// The activity, or the alias of one, that the launcher's first icon starts.
+    pub launcher: Option<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -43,6 +45,11 @@ impl Manifest {
             min_sdk,
             target_sdk: level("targetSdkVersion").unwrap_or(min_sdk),
             activities: activities.collect(),
+            launcher: (components("activity").chain(components("activity-alias")))
+                .filter(|it| is_launcher(it))
+                .filter_map(|it| class(it, "name"))
+                // A debug build often has LeakCanary's icon beside its own.
+                .min_by_key(|class| class.contains("leakcanary")),
         })
     }
 }

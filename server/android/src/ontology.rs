@@ -1,4 +1,4 @@
-use std::collections::HashSet;
+use std::{collections::HashSet, path::PathBuf};
 
 use crate::{
     archive::Archive,
@@ -19,7 +19,7 @@ pub struct Ontology {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Entry {
     pub label: Option<String>,
-    /// A widget's id, a preference's key, or a string's name.
+    /// A widget's id, a preference's key, a string's name, or a test tag.
     pub id: Option<String>,
     /// A content description, or a preference's summary.
     pub description: Option<String>,
@@ -32,6 +32,16 @@ pub struct Entry {
     /// The titles to tap on the way to it within its group, outermost first: submenus, preference
     /// screens, and the preference or drop-down list whose choice it is.
     pub path: Vec<String>,
+    /// Where it is written, if it was read from a project's sources.
+    pub position: Option<Position>,
+}
+
+/// Lines and columns count from 1.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Position {
+    pub file: PathBuf,
+    pub line: usize,
+    pub column: usize,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -59,6 +69,22 @@ impl Ontology {
             }
         }
         Self { entries }
+    }
+
+    /// Where a text is written in the sources: at a widget that shows it, or else at its string.
+    pub fn position_of(&self, text: &str) -> Option<&Position> {
+        let plain = |text: &str| text.trim_end_matches([':', '…', '.', ' ']).to_lowercase();
+        let (wanted, mut entries) = (plain(text), self.entries.iter());
+        let says = |entry: &Entry| {
+            let tag =
+                entry.id.as_ref().filter(|_| entry.source == Source::Code && entry.label.is_none());
+            [&entry.label, &entry.description, &entry.hint]
+                .into_iter()
+                .flatten()
+                .chain(tag)
+                .any(|it| plain(it) == wanted)
+        };
+        entries.find_map(|entry| entry.position.as_ref().filter(|_| says(entry)))
     }
 
     /// The distinct texts that are short enough to name a widget, those of widgets first.

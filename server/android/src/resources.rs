@@ -9,7 +9,7 @@ use apk_info_axml::{
 
 use crate::archive::{Archive, decode};
 
-const TABLE: &str = "resources.arsc";
+pub(crate) const TABLE: &str = "resources.arsc";
 /// The types whose values are texts, or paths of XML files that hold texts.
 const TYPES_WITH_VALUES: &[&str] = &["string", "array", "layout", "menu", "xml", "navigation"];
 /// References may form a circle.

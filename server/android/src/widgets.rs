@@ -11,11 +11,11 @@ use crate::{
 /// Android cannot inflate anything near as deep.
 const DEEPEST: usize = 100;
 
-const LABELS: &[&str] = &["text", "title", "textOff", "fab_label", "fab_title", "label"];
-const DESCRIPTIONS: &[&str] =
+pub(crate) const LABELS: &[&str] = &["text", "title", "textOff", "fab_label", "fab_title", "label"];
+pub(crate) const DESCRIPTIONS: &[&str] =
     &["contentDescription", "navigationContentDescription", "tooltipText", "summary", "summaryOff"];
-const HINTS: &[&str] = &["hint", "queryHint", "prompt", "dialogTitle"];
-const ICONS: &[&str] = &[
+pub(crate) const HINTS: &[&str] = &["hint", "queryHint", "prompt", "dialogTitle"];
+pub(crate) const ICONS: &[&str] = &[
     "icon",
     "src",
     "srcCompat",

@@ -237,7 +237,7 @@ fn says_why_a_file_is_no_app() {
     let only = |name: &str| open_changed(|members| *members = vec![(name.into(), Vec::new())]);
     let cut = |name: &str| open_changed(|members| member(members, name).truncate(20));
     check_refused(Apk::open(&fixture().with_extension("absent")), "cannot read");
-    check_refused(Apk::open(fixture().parent().unwrap()), "is a folder");
+    check_refused(Apk::open(fixture().parent().unwrap()), "holds several apps");
     check_refused(open_bytes(b""), "no zip archive");
     check_refused(open_bytes(b"version https://git-lfs"), "git lfs pull");
     check_refused(open_bytes(&fs::read(fixture()).unwrap()[..5000]), "cut short");
