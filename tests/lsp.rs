@@ -112,7 +112,7 @@ fn what_is_wrong_is_said_with_its_cure() {
     let mut editor = full_editor(json!({ "app": "" }));
     assert!(failure(&mut editor).contains("is not open"));
     editor.open("bug.md", "markdown", REPORT);
-    assert!(failure(&mut editor).starts_with("no app is set. Put app = "));
+    assert!(failure(&mut editor).starts_with("no app is set"));
     editor.wait_for(|message| {
         message["params"]["message"].as_str().is_some_and(|it| it.contains("reprose.toml"))
     });

@@ -1,8 +1,13 @@
-use std::path::PathBuf;
+use std::{
+    io::{self, IsTerminal},
+    path::PathBuf,
+};
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use reprose_reproduce::{App, Language, Settings, Without};
-use reprose_support::{Error, Job, Result};
+use reprose_support::{Job, Result};
+
+use crate::output::printable;
 
 /// Turns prose into tests that run.
 #[derive(Parser)]
@@ -30,9 +35,8 @@ pub enum Command {
     Steps {
         /// A bug report, or - for standard input
         report: PathBuf,
-        /// An APK, whose labels help to read the report
-        #[arg(long, value_name = "APK")]
-        app: Option<PathBuf>,
+        #[command(flatten)]
+        app: AppChoice,
     },
     /// Play a .steps trace, or compile an Espresso test and run it
     #[command(after_help = "Example:\n  reprose replay tests/ReportTest.java --app fixed.apk")]
@@ -79,6 +83,9 @@ pub enum Command {
         /// Download all that later commands need, so that they work without a network
         #[arg(long)]
         fetch: bool,
+        /// Check that a device does all that reprose asks of it: a serial, adb or embedded
+        #[arg(long, value_name = "SERIAL", num_args = 0..=1, default_missing_value = "adb")]
+        device: Option<String>,
     },
 }
 
@@ -91,7 +98,7 @@ pub struct Reproduce {
     pub target: Target,
     #[command(flatten)]
     pub search: Search,
-    /// The test's language: java or kotlin [default: java]
+    /// The test's language: java or kotlin [default: the project's, or java]
     #[arg(long)]
     pub language: Option<Language>,
     /// For benchmarks: switch a part of the search off
@@ -100,13 +107,34 @@ pub struct Reproduce {
 }
 
 #[derive(Args)]
-pub struct Target {
-    /// The app's APK
-    #[arg(long, value_name = "APK")]
+pub struct AppChoice {
+    /// An APK, a split app, or a Gradle project [default: the project that this folder is in]
+    #[arg(long, value_name = "PATH")]
     app: Option<PathBuf>,
-    /// Where the app runs [default: embedded]
+    /// The project's module that is the app
+    #[arg(long, value_name = "NAME")]
+    module: Option<String>,
+    /// The project's flavour or variant, such as free or freeRelease [default: debug]
+    #[arg(long, value_name = "NAME", visible_alias = "flavour", alias = "flavor")]
+    variant: Option<String>,
+    /// The mapping.txt of an obfuscated app or trace
+    #[arg(long, value_name = "FILE")]
+    mapping: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Target {
+    #[command(flatten)]
+    app: AppChoice,
+    /// Take the APK that the project has, and do not run its Gradle
     #[arg(long)]
+    no_build: bool,
+    /// Where the app runs: a serial of `adb devices`, adb for the only one, or embedded [default: embedded]
+    #[arg(long, value_name = "SERIAL")]
     device: Option<String>,
+    /// Consent to losing the app's data on a physical phone
+    #[arg(long, visible_alias = "yes")]
+    clear_data: bool,
     /// The Android API level [default: chosen from the manifest and the report]
     #[arg(long, value_name = "LEVEL")]
     api: Option<u32>,
@@ -117,13 +145,13 @@ pub struct Target {
 
 #[derive(Args, Default)]
 pub struct Search {
-    /// Where files are written [default: this folder]
+    /// Where files are written [default: this folder; for a project's test, its test folder]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// A trace to play after every install, such as a sign-in
     #[arg(long, value_name = "TRACE")]
     setup: Option<PathBuf>,
-    /// How long it may take, downloads aside [default: 120]
+    /// How long it may take, downloads aside [default: 120, or 600 on a connected device]
     #[arg(long, value_name = "SECONDS")]
     budget: Option<u64>,
     /// Breaks ties, and steers random walks [default: 0]
@@ -148,22 +176,54 @@ impl From<Part> for Without {
     }
 }
 
-impl Target {
+impl AppChoice {
     /// The flags, over `reprose.toml`.
-    pub fn settings(self, search: Search, language: Option<Language>) -> Result<Settings> {
-        let (Self { app, device, api, network }, Search { out, setup, budget, seed }) =
-            (self, search);
-        Ok(Settings { app, device, api, network, out, language, setup, budget, seed }
-            .or(project_settings()?))
+    pub fn settings(self) -> Result<Settings> {
+        let Self { app, module, variant, mapping } = self;
+        Ok(Settings { app, module, variant, mapping, ..Settings::default() }
+            .or(Settings::discover(&here())?))
     }
 }
 
-pub fn project_settings() -> Result<Settings> {
-    std::env::current_dir().map_or(Ok(Settings::default()), |here| Settings::discover(&here))
+impl Target {
+    /// The flags, over `reprose.toml`. At a terminal it asks for any consent that is needed.
+    pub fn settings(self, search: Search, language: Option<Language>) -> Result<Settings> {
+        let (
+            Self { app, no_build, device, clear_data, api, network },
+            Search { out, setup, budget, seed },
+        ) = (self, search);
+        let (build, clear_data) = (no_build.then_some(false), clear_data.then_some(true));
+        let flags = Settings {
+            build,
+            device,
+            clear_data,
+            api,
+            network,
+            out,
+            language,
+            setup,
+            budget,
+            seed,
+            ..Settings::default()
+        };
+        let mut settings = flags.or(app.settings()?);
+        if io::stdin().is_terminal()
+            && io::stderr().is_terminal()
+            && let Some(loss) = settings.pending_consent()?
+        {
+            eprint!("{} Go on? [y/N] ", printable(&loss));
+            let answer = io::stdin().lines().next().and_then(Result::ok).unwrap_or_default();
+            settings.clear_data =
+                Some(["y", "yes"].contains(&answer.trim().to_lowercase().as_str()));
+        }
+        Ok(settings)
+    }
 }
 
-pub fn open_app(settings: &Settings, _job: &Job) -> Result<App> {
-    let missing =
-        || Error::BadInput("no app was given. Add --app APK, or set `app` in reprose.toml.".into());
-    App::open(settings.app.as_deref().ok_or_else(missing)?)
+pub fn here() -> PathBuf {
+    std::env::current_dir().unwrap_or_default()
+}
+
+pub fn open_app(settings: &Settings, job: &Job) -> Result<App> {
+    App::find(settings, &here(), job)
 }

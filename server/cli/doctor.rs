@@ -1,16 +1,22 @@
 use console::style;
-use reprose_reproduce::{diagnose, fetch};
+use reprose_reproduce::{Settings, check_device, diagnose, fetch};
 use reprose_support::{Cache, Result};
 use serde_json::json;
 
-use crate::{Status, output::Output};
+use crate::{
+    Status,
+    output::{Output, printable},
+};
 
-pub fn run(fetch_first: bool, output: &Output) -> Result<Status> {
+pub fn run(fetch_first: bool, device: Option<String>, output: &Output) -> Result<Status> {
     let cache = Cache::locate()?;
     if fetch_first {
         fetch(&cache, &output.job())?;
     }
-    let findings = diagnose(&cache);
+    let findings = match device {
+        Some(_) => check_device(&Settings { device, ..Settings::default() }, &output.job())?,
+        None => diagnose(&cache),
+    };
     let mut lines = Vec::new();
     let mut items = Vec::new();
     for it in &findings {
@@ -19,7 +25,7 @@ pub fn run(fetch_first: bool, output: &Output) -> Result<Status> {
             (false, true) => style("missing").red().bold(),
             (false, false) => style("absent ").yellow(),
         };
-        lines.push(format!("{mark}  {}: {}", it.name, it.detail));
+        lines.push(format!("{mark}  {}: {}", it.name, printable(&it.detail)));
         lines.extend(it.cure.iter().map(|cure| format!("         {cure}")));
         items.push(json!({
             "name": it.name,

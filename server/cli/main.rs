@@ -78,6 +78,6 @@ fn run(command: Command, output: &Output) -> Result<Status> {
         Command::Record(arguments) => capture::run_record(arguments, output),
         Command::Import(arguments) => capture::run_import(arguments, output),
         Command::Lsp { .. } => reprose_lsp::serve().map(Status::done_if),
-        Command::Doctor { fetch } => doctor::run(fetch, output),
+        Command::Doctor { fetch, device } => doctor::run(fetch, device, output),
     }
 }

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::{
     Status,
-    arguments::{Search, Target, open_app},
+    arguments::{Search, Target, here, open_app},
     output::{OutFolder, Output, printable},
 };
 
@@ -52,12 +52,14 @@ pub fn run(arguments: Arguments, output: &Output) -> Result<Status> {
         [only] => Path::new(&only.origin).file_stem().unwrap_or_default().to_string_lossy().into(),
         _ => String::from("crash"),
     };
-    let app = match (arguments.method, open_app(&settings, &output.job())) {
-        (Some(Way::Mine), _) => None,
-        (None, Err(_)) if settings.app.is_none() && traces.len() > 1 => None,
-        (_, app) => Some(app?),
+    let has_app = settings.names_an_app(&here());
+    let app = match arguments.method {
+        Some(Way::Mine) => None,
+        None if !has_app && traces.len() > 1 => None,
+        _ => Some(open_app(&settings, &output.job())?),
     };
-    let out = OutFolder::create(settings.out.as_deref())?;
+    let tests = app.as_ref().and_then(|app| app.test_folder(settings.language));
+    let out = OutFolder::create(settings.out.as_deref().or(tests.as_deref()))?;
     let found = match &app {
         None => mine(traces, &name),
         Some(app) => {

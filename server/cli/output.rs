@@ -37,9 +37,9 @@ impl Output {
         self.spinner.enable_steady_tick(Duration::from_millis(100));
         let spinner = self.spinner.clone();
         let job = Job::new(move |message| {
-            // Without a terminal, only a wait for the network is worth a line.
+            // Without a terminal, only a wait for the network or for a build is worth a line.
             if spinner.is_hidden()
-                && message.to_lowercase().starts_with("download")
+                && ["download", "building"].iter().any(|it| message.to_lowercase().starts_with(it))
                 && spinner.message() != message
             {
                 eprintln!("{message}");

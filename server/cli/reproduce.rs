@@ -39,7 +39,8 @@ pub fn run(arguments: Reproduce, output: &Output) -> Result<Status> {
     let options =
         Options { without: without.into_iter().map(Into::into).collect(), ..settings.options("")? };
     let app = open_app(&settings, &output.job())?;
-    let out = OutFolder::create(settings.out.as_deref())?;
+    let out =
+        OutFolder::create(settings.out.or_else(|| app.test_folder(options.language)).as_deref())?;
     let runner = Runner { labels: app.labels(), app, options, out, job: output.job(), output };
     if is_batch {
         return batch::run(&runner, &inputs);
@@ -51,7 +52,9 @@ pub fn run(arguments: Reproduce, output: &Output) -> Result<Status> {
 
 impl Runner<'_> {
     pub fn reproduce(&self, input: &Input) -> Result<Saved> {
-        let report = reprose_report::parse(&input.text.clone()?, &self.labels);
+        let text = input.text.clone()?;
+        let mut report = reprose_report::parse(&text, &self.labels);
+        self.app.retrace(&mut report, &text);
         let options = Options { name: input.name.clone(), ..self.options.clone() };
         let mut result = reproduce(&self.app, &report, &options, &self.job)?;
         result.warnings.iter().for_each(|warning| self.output.warning(warning));

@@ -1,22 +1,23 @@
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use console::style;
-use reprose_report::{Report, Symptom};
-use reprose_reproduce::{App, check_report, reported_frame};
+use reprose_report::{Report, Step, Symptom};
+use reprose_reproduce::{Sketch, check_report, reported_frame};
 use reprose_support::Result;
 use serde_json::json;
 
 use crate::{
     Status,
-    arguments::project_settings,
+    arguments::{AppChoice, here},
     inputs,
     output::{Output, printable},
 };
 
-pub fn run(file: &Path, app: Option<PathBuf>, output: &Output) -> Result<Status> {
+pub fn run(file: &Path, app: AppChoice, output: &Output) -> Result<Status> {
     let text = inputs::read(file)?;
-    let app = app.or(project_settings()?.app).map(|path| App::open(&path)).transpose()?;
-    let report = reprose_report::parse(&text, &app.map(|app| app.labels()).unwrap_or_default());
+    let sketch = Sketch::find(&app.settings()?, &here())?;
+    let report = sketch.read(&text);
+    let place = |step: &Step| sketch.position_of(step.target.as_deref()?);
     check_report(&report)?;
 
     let steps = report.steps.iter().map(|step| {
@@ -27,6 +28,7 @@ pub fn run(file: &Path, app: Option<PathBuf>, output: &Output) -> Result<Status>
             "target": step.target,
             "value": step.values.first().map(ToString::to_string),
             "optional": step.optional,
+            "source": place(step).map(|it| json!({ "file": it.file.display().to_string(), "line": it.line, "column": it.column })),
         })
     });
     let cause = report.trace.as_ref().and_then(|trace| trace.chain.first());
@@ -37,6 +39,9 @@ pub fn run(file: &Path, app: Option<PathBuf>, output: &Output) -> Result<Status>
         let line = style(format!("line {:>3}", step.line)).dim();
         let text = style(printable(&step.text)).dim();
         lines.push(format!("{line}  {:<44}  {text}", printable(&step.to_string())));
+        let source = place(step)
+            .map(|it| format!("{:10}{}:{}:{}", "", it.file.display(), it.line, it.column));
+        lines.extend(source.map(|it| style(printable(&it)).dim().to_string()));
     }
     lines.push(printable(&symptom(&report)));
     output.result(json!({ "steps": steps.collect::<Vec<_>>(), "expected": expected }), &lines);

@@ -2,6 +2,7 @@
 //!
 //! Invariant: knows nothing of reports or of the search.
 
+pub mod adb;
 mod aim;
 pub mod embedded;
 mod event;

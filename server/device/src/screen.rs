@@ -64,6 +64,8 @@ pub struct Widget {
     pub role: Role,
     /// The name of its resource id, without package or type.
     pub id: Option<String>,
+    /// The id is one of `android.R`.
+    pub has_android_id: bool,
     /// As the app set it, before any change to capitals.
     pub text: Option<String>,
     pub description: Option<String>,

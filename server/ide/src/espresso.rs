@@ -7,7 +7,7 @@ use std::{
 
 use reprose_report::{Action, Step, is_report, parse, parse_selection};
 use reprose_reproduce::{App, Reproduction, Settings, Verdict, reproduce};
-use reprose_support::{Error, Job, Result};
+use reprose_support::{Job, Result};
 
 use crate::{Note, notes::notes};
 
@@ -70,22 +70,20 @@ pub fn generate_test(request: Request, job: &Job) -> Result<Generated> {
     if !folder.starts_with(&root) {
         settings = settings.or(Settings::discover(&root)?);
     }
-    let Some(app) = &settings.app else {
-        return Err(Error::BadInput(format!(
-            "no app is set. Put app = \"path/to/app.apk\" in {}, or set `app` in the server's initialization options.",
-            root.join("reprose.toml").display()
-        )));
-    };
     let name = path.as_deref().and_then(Path::file_stem).map(|stem| stem.to_string_lossy());
     let options = settings.options(name.as_deref().unwrap_or("report"))?;
-    job.progress("reading the app");
-    let app = App::open(app)?;
-    let report = match selection {
+    let here = if folder.starts_with(&root) { folder } else { &root };
+    let app = App::find(&settings, here, job)?;
+    let mut report = match selection {
         Some(selection) => parse_selection(&text, selection, &app.labels()),
         None => parse(&text, &app.labels()),
     };
+    app.retrace(&mut report, &text);
     let result = reproduce(&app, &report, &options, job)?;
-    let folder = settings.out.unwrap_or_else(|| folder.to_owned());
+    let folder = settings
+        .out
+        .or_else(|| app.test_folder(options.language))
+        .unwrap_or_else(|| folder.to_owned());
     Ok(Generated { notes: notes(&result, &text), result, folder })
 }
 

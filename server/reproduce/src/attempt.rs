@@ -137,7 +137,7 @@ impl Attempt<'_> {
                 Stop::Finished(path) => break Searched::Short(path, Ending::Completed),
                 Stop::NoLaunch(Some(Failure::Device { reason })) => {
                     return Err(Error::Missing(format!(
-                        "the embedded device cannot start this app: {reason}"
+                        "the device cannot start this app: {reason}"
                     )));
                 }
                 Stop::NoLaunch(failure) => {

@@ -5,6 +5,8 @@ use reprose_support::{Error, IoContext, Result};
 
 use crate::{
     GeneratedFile, Reproduction,
+    espresso::{NOT_CONFIRMED, RUN_ON_A_PHONE},
+    gradle,
     oracle::{describe_failure, same_failure},
     running::Running,
     search::Evidence,
@@ -40,14 +42,41 @@ impl Evidence {
     }
 }
 
-/// Runs the result's test, and gives its outcome if that is not the expected one.
+/// Runs the result's test, and gives its outcome if that is not the expected one. A test that may be
+/// offered is then checked against the project, and what is wrong goes into the warnings.
 pub(crate) fn check_test(
     device: &mut Running,
     result: &mut Reproduction,
     is_expected: impl Fn(&TestOutcome) -> bool,
 ) -> Result<Option<TestOutcome>> {
-    let outcome = result.test.as_ref().map(|test| run_test(device, test)).transpose()?;
-    Ok(outcome.filter(|outcome| !is_expected(outcome)))
+    let Some(test) = &mut result.test else { return Ok(None) };
+    // On a phone the trace has shown the failure twice, whatever keeps a test from running there.
+    let obstacle = match run_test(device, test) {
+        Ok(outcome) if is_expected(&outcome) => None,
+        Ok(outcome) if device.is_connected() => Some(format!("it {}", describe_outcome(&outcome))),
+        Ok(outcome) => return Ok(Some(outcome)),
+        Err(error) if device.is_connected() && error != Error::Cancelled => Some(error.to_string()),
+        Err(error) => return Err(error),
+    };
+    if let Some(obstacle) = obstacle {
+        test.text = test.text.replacen(RUN_ON_A_PHONE, NOT_CONFIRMED, 1);
+        result
+            .warnings
+            .push(format!("the written test is not confirmed on the device: {obstacle}"));
+    }
+    result.warnings.extend(check_in_project(device, test)?);
+    Ok(None)
+}
+
+/// Warnings about what the app's project lacks for the test, and about its compiling there.
+pub(crate) fn check_in_project(device: &Running, test: &GeneratedFile) -> Result<Vec<String>> {
+    let Some(project) = &device.origin.project else { return Ok(Vec::new()) };
+    let uncompiled = match device.origin.buildable() {
+        Some(project) => gradle::compile_test(project, test, &device.job)?
+            .map(|cause| format!("the project's Gradle does not compile the test:\n{cause}")),
+        None => Some("the project's Gradle has not compiled the test. That takes the Android SDK, gradlew, and no --no-build.".into()),
+    };
+    Ok(gradle::lacks(project, test).into_iter().chain(uncompiled).collect())
 }
 
 /// Compiles the test, and runs it with Espresso.

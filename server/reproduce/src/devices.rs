@@ -1,9 +1,16 @@
 //! Chooses and starts a device.
 
-use reprose_device::embedded::{AppFile, Embedded, api_levels};
+use reprose_android::Apk;
+use reprose_device::{
+    adb::{self, Connected, Phone},
+    embedded::{AppFile, Embedded, api_levels},
+};
 use reprose_support::{Cache, Error, Job, Result};
 
-use crate::{App, Options, running::Running};
+use crate::{
+    App, Options,
+    running::{BackEnd, Running},
+};
 
 const USUAL_LEVEL: u32 = 26;
 /// Up to here the framework differs so much that many bugs exist on these levels alone.
@@ -16,6 +23,15 @@ pub(crate) fn start(
     cache: &Cache,
     job: &Job,
 ) -> Result<Running> {
+    let running = |back_end| Running { back_end, origin: app.origin.clone(), job: job.clone() };
+    if let Some(phone) = &options.phone {
+        return Ok(running(BackEnd::Connected(Connected::start(
+            phone,
+            &for_phone(app, phone)?,
+            cache,
+            job,
+        )?)));
+    }
     let manifest = app.manifest();
     let file = AppFile {
         apk: app.apk.path.clone(),
@@ -24,12 +40,39 @@ pub(crate) fn start(
         min_sdk: manifest.min_sdk,
         target_sdk: manifest.target_sdk,
     };
-    Ok(Running { embedded: Embedded::start_with(&file, api, &options.network, cache, job)? })
+    let embedded = Embedded::start_with(&file, api, &options.network, cache, job)?;
+    Ok(running(BackEnd::Embedded(embedded.into())))
+}
+
+fn for_phone(app: &App, phone: &Phone) -> Result<adb::App> {
+    // A project may build one APK for each processor, and none for all.
+    let built = app.origin.project.as_ref().map(|project| project.apks()).unwrap_or_default();
+    let named =
+        |part: &str| built.iter().find(|it| it.to_string_lossy().contains(&format!("-{part}-")));
+    let fitting = named("universal").or_else(|| phone.abis.iter().find_map(|abi| named(abi)));
+    let manifest = app.manifest();
+    let hints = app
+        .entries()
+        .into_iter()
+        .filter_map(|it| Some((it.id.clone(), it.hint.clone()?)))
+        .collect();
+    Ok(adb::App {
+        apks: fitting.map_or(Ok(app.apk.parts.clone()), |it| Apk::open(it).map(|apk| apk.parts))?,
+        package: manifest.package.clone(),
+        launcher: manifest.launcher.clone().unwrap_or_default(),
+        min_sdk: manifest.min_sdk,
+        labels: app.labels().into_iter().chain(app.own_words()).collect(),
+        hints,
+        has_lifecycle: app.apk.class_names().contains("androidx.lifecycle.Lifecycle$State"),
+    })
 }
 
 /// The Android versions to search on: the one asked for, or else the one that suits the app,
 /// and beside it one like the reporter's if that is of another era.
 pub(crate) fn levels(app: &App, options: &Options, reported: &[u32]) -> Result<Vec<u32>> {
+    if let Some(phone) = &options.phone {
+        return Ok(vec![phone.api]);
+    }
     let manifest = app.manifest();
     choose(api_levels(), (manifest.min_sdk, manifest.target_sdk), options.api, reported)
 }

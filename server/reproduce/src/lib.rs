@@ -1,18 +1,20 @@
 //! From a report and an app to a test that shows the bug: the search, its oracles and the writer.
 //!
-//! Invariant: the search sees only the `Device` trait. `devices` alone knows which back end it is.
+//! Invariant: the search sees only the `Device` trait. `devices` and `running` know which back end it is.
 
 mod app;
 mod atlas;
 mod attempt;
 mod capture;
 mod confirm;
+mod contract;
 mod detours;
 mod devices;
 mod doctor;
 mod espresso;
 mod expectation;
 mod explore;
+mod gradle;
 mod minimize;
 mod moves;
 mod oracle;
@@ -20,14 +22,17 @@ mod outcome;
 mod page;
 mod replay;
 mod reproduce;
+mod retrace;
 mod running;
 mod search;
 mod settings;
+mod sketch;
 mod trials;
 mod write_up;
 
 pub use app::App;
 pub use capture::{CAPTURE_LIBRARY, Captured, import, record};
+pub use contract::check_device;
 pub use doctor::{Finding, diagnose, fetch};
 pub use explore::{Exploration, explore};
 pub use minimize::{FieldTrace, Method, Minimal, Minimization, Problem, mine, minimize};
@@ -37,3 +42,4 @@ pub use replay::{Replayed, read_trace, replay};
 pub use reproduce::{check_report, reproduce};
 pub use reprose_device::Crash;
 pub use settings::{Language, Options, Settings, Without};
+pub use sketch::Sketch;

@@ -1,5 +1,6 @@
 //! Decides whether a failure is the reported one.
 
+use reprose_android::OR;
 use reprose_device::{Crash, Failure, Thrown};
 use reprose_report::{Exception, Report, Symptom};
 
@@ -38,7 +39,8 @@ pub(crate) fn agreement(report: &Report, failure: &Failure) -> Agreement {
     }
     let Some(frame) = chain.iter().find_map(top_frame) else { return Agreement::SameException };
     // The second frame too, since an optimiser may have inlined the first.
-    let near_the_top = |thrown: &Thrown| app_frames(&thrown.frames).take(2).any(|it| it == frame);
+    let near_the_top =
+        |thrown: &Thrown| app_frames(&thrown.frames).take(2).any(|it| same_frame(&it, &frame));
     match crash.chain().any(near_the_top) {
         true => Agreement::Certain,
         false if is_obfuscated(&frame) => Agreement::SameException,
@@ -95,11 +97,18 @@ pub(crate) fn is_app_frame(frame: &str) -> bool {
     !SHARED_CODE.split_whitespace().any(|package| frame.starts_with(package))
 }
 
+/// A retraced frame may stand for several methods.
+fn same_frame(a: &str, b: &str) -> bool {
+    a.split(OR).any(|one| b.split(OR).any(|other| one == other))
+}
+
 pub(crate) fn outer_class(frame: &str) -> &str {
+    let frame = frame.split(OR).next().unwrap_or(frame);
     top_level(frame.rsplit_once('.').map_or(frame, |(class, _)| class))
 }
 
 fn short_frame(frame: &str) -> &str {
+    let frame = frame.split(OR).next().unwrap_or(frame);
     frame.rmatch_indices('.').nth(1).map_or(frame, |(dot, _)| &frame[dot + 1..])
 }
 

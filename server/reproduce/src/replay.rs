@@ -43,7 +43,7 @@ pub fn replay(app: &App, file: &Path, options: &Options, job: &Job) -> Result<Re
 
 /// The level that the comment of a written test names.
 fn recorded_api(source: &str) -> Option<u32> {
-    let (_, rest) = source.split_once("embedded device at API ")?;
+    let (_, rest) = source.split_once(" device at API ")?;
     rest.split('.').next()?.parse().ok()
 }
 
@@ -115,7 +115,7 @@ fn replay_test(device: &mut Running, file: &Path) -> Result<Replayed> {
 fn blame_app(failure: &Failure) -> Result<&Failure> {
     match failure {
         Failure::Device { reason } => {
-            Err(Error::Missing(format!("the embedded device cannot go on: {reason}")))
+            Err(Error::Missing(format!("the device cannot go on: {reason}")))
         }
         _ => Ok(failure),
     }

@@ -1,34 +1,137 @@
-//! A device of either kind that has the app on it.
+//! A device of either kind that has the app on it. Whatever it reports has the names of the source.
 
-use std::path::Path;
+use std::{fs, path::Path, sync::Arc};
 
+use reprose_android::TestSource;
 use reprose_device::{
     Device, Input, Observation,
-    embedded::{Embedded, TestRun},
+    adb::{Connected, TestCode},
+    embedded::{Embedded, TestOutcome, TestRun},
 };
-use reprose_support::Result;
+use reprose_support::{Error, IoContext, Job, Result, read_text};
+
+use crate::{app::Origin, espresso::SIGNATURE, gradle, retrace};
 
 pub(crate) struct Running {
-    pub embedded: Embedded,
+    pub back_end: BackEnd,
+    pub origin: Arc<Origin>,
+    pub job: Job,
+}
+
+pub(crate) enum BackEnd {
+    Embedded(Box<Embedded>),
+    Connected(Connected),
 }
 
 impl Running {
+    pub fn is_connected(&self) -> bool {
+        matches!(self.back_end, BackEnd::Connected(_))
+    }
+
     /// Compiles an Espresso test, and runs each of its methods on a fresh install.
     pub fn run_test(&mut self, file: &Path) -> Result<TestRun> {
-        self.embedded.run_test(file)
+        let (text, is_kotlin) = (read_text(file)?, file.extension().is_some_and(|it| it == "kt"));
+        let mut run = match self.run_as_built(file, &text, is_kotlin)? {
+            Some(run) => run,
+            None => self.run_alone(file, &text, is_kotlin)?,
+        };
+        for test in &mut run.tests {
+            if let (TestOutcome::AppFailed(failure), Some(mapping)) =
+                (&mut test.outcome, &self.origin.mapping)
+            {
+                retrace::failure(failure, mapping);
+            }
+        }
+        Ok(run)
     }
+
+    /// On a connected device, with the project's own runner, rules and libraries.
+    fn run_as_built(
+        &mut self,
+        file: &Path,
+        text: &str,
+        is_kotlin: bool,
+    ) -> Result<Option<TestRun>> {
+        let (BackEnd::Connected(device), Some(project)) =
+            (&mut self.back_end, self.origin.buildable())
+        else {
+            return Ok(None);
+        };
+        let (class, methods) = test_class(file, text, is_kotlin)?;
+        match gradle::assemble_test(project, file, &class, &self.job) {
+            Ok(Some((apk, class))) => {
+                device.run_test(TestCode::Apk(&apk), &class, &methods).map(Some)
+            }
+            Err(Error::Cancelled) => Err(Error::Cancelled),
+            other => {
+                other
+                    .inspect_err(|error| {
+                        tracing::warn!("the test runs without the project: {error}")
+                    })
+                    .ok();
+                Ok(None)
+            }
+        }
+    }
+
+    fn run_alone(&mut self, file: &Path, text: &str, is_kotlin: bool) -> Result<TestRun> {
+        let portable =
+            TestSource::portable(text, is_kotlin, &self.origin.apk, text.contains(SIGNATURE));
+        let folder = tempfile::tempdir().own_path("create a folder in", &std::env::temp_dir())?;
+        let copy = folder.path().join(file.file_name().unwrap_or_default());
+        fs::write(&copy, portable).own_path("write", &copy)?;
+        let run = match &mut self.back_end {
+            BackEnd::Embedded(device) => device.run_test(&copy),
+            BackEnd::Connected(_) if text.contains("androidx.compose.ui.test.") => Err(Error::Missing(
+                "on a connected device a Compose test needs its project's libraries. Give the Gradle project as --app, and install the Android SDK.".into(),
+            )),
+            BackEnd::Connected(device) => {
+                let (class, methods) = test_class(file, text, is_kotlin)?;
+                device.run_test(TestCode::Source(&copy), &class, &methods)
+            }
+        };
+        run.map_err(|error| match error {
+            Error::BadInput(message) => {
+                Error::BadInput(message.replace(&*copy.to_string_lossy(), &file.to_string_lossy()))
+            }
+            other => other,
+        })
+    }
+
+    fn device(&mut self) -> &mut dyn Device {
+        match &mut self.back_end {
+            BackEnd::Embedded(device) => device.as_mut(),
+            BackEnd::Connected(device) => device,
+        }
+    }
+
+    fn retraced(&self, mut observation: Observation) -> Observation {
+        if let Some(mapping) = &self.origin.mapping {
+            retrace::observation(&mut observation, mapping);
+        }
+        observation
+    }
+}
+
+/// The first class that has tests, with its package, and their names.
+fn test_class(file: &Path, text: &str, is_kotlin: bool) -> Result<(String, Vec<String>)> {
+    let source = TestSource::read(text, is_kotlin);
+    let class = source.classes.iter().find(|class| !class.methods.is_empty()).ok_or_else(|| {
+        Error::BadInput(format!("{} has no test. Mark a public method with @Test.", file.display()))
+    })?;
+    Ok((source.qualify(&class.name), class.methods.clone()))
 }
 
 impl Device for Running {
     fn reset(&mut self) -> Result<Observation> {
-        self.embedded.reset()
+        self.device().reset().map(|it| self.retraced(it))
     }
 
     fn perform(&mut self, input: &Input) -> Result<Observation> {
-        self.embedded.perform(input)
+        self.device().perform(input).map(|it| self.retraced(it))
     }
 
     fn screenshot(&mut self) -> Result<Option<Vec<u8>>> {
-        self.embedded.screenshot()
+        self.device().screenshot()
     }
 }

@@ -4,21 +4,29 @@ use std::{
     time::Duration,
 };
 
-use reprose_device::{Event, embedded::Network};
-use reprose_support::{Error, Result, read_text};
+use reprose_device::{Event, adb::Phone, embedded::Network};
+use reprose_support::{Error, Job, Result, read_text};
 use serde::Deserialize;
 
-use crate::read_trace;
+use crate::{app::Place, read_trace};
 
 const FILE_NAME: &str = "reprose.toml";
 const DEFAULT_BUDGET_SECONDS: u64 = 120;
+/// An event there can take a hundred times as long.
+const PHONE_BUDGET_SECONDS: u64 = 600;
 
 /// The keys of `reprose.toml`. Flags and an editor's options have the same shape, and go over it.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct Settings {
     pub app: Option<PathBuf>,
+    pub module: Option<String>,
+    pub variant: Option<String>,
+    pub build: Option<bool>,
+    pub mapping: Option<PathBuf>,
     pub device: Option<String>,
+    /// The user's consent to losing the app's data on a physical phone.
+    pub clear_data: Option<bool>,
     pub api: Option<u32>,
     /// `offline`, `allow`, or a file of canned replies.
     pub network: Option<PathBuf>,
@@ -43,6 +51,8 @@ pub struct Options {
     pub budget: Duration,
     pub seed: u64,
     pub api: Option<u32>,
+    /// `None` for the embedded device.
+    pub phone: Option<Phone>,
     /// `None` follows the project.
     pub language: Option<Language>,
     pub network: Network,
@@ -74,7 +84,13 @@ impl Settings {
         let settings: Self = toml::Deserializer::parse(&text)
             .and_then(|document| serde_ignored::deserialize(document, warn))
             .map_err(|error| Error::BadInput(format!("cannot read {}: {error}", file.display())))?;
-        Ok(settings.relative_to(home))
+        if settings.clear_data.is_some() {
+            tracing::warn!(
+                "{}: `clear-data` is ignored, since a project cannot consent for you",
+                file.display()
+            );
+        }
+        Ok(Self { clear_data: None, ..settings.relative_to(home) })
     }
 
     /// Makes relative paths start at this folder.
@@ -85,6 +101,7 @@ impl Settings {
         Self {
             network,
             app: place(self.app),
+            mapping: place(self.mapping),
             out: place(self.out),
             setup: place(self.setup),
             ..self
@@ -95,7 +112,12 @@ impl Settings {
     pub fn or(self, fallback: Self) -> Self {
         Self {
             app: self.app.or(fallback.app),
+            module: self.module.or(fallback.module),
+            variant: self.variant.or(fallback.variant),
+            build: self.build.or(fallback.build),
+            mapping: self.mapping.or(fallback.mapping),
             device: self.device.or(fallback.device),
+            clear_data: self.clear_data.or(fallback.clear_data),
             api: self.api.or(fallback.api),
             network: self.network.or(fallback.network),
             out: self.out.or(fallback.out),
@@ -106,13 +128,57 @@ impl Settings {
         }
     }
 
-    pub fn options(&self, name: &str) -> Result<Options> {
-        if let Some(device) = self.device.as_deref().filter(|device| *device != "embedded") {
-            return Err(Error::BadInput(format!(
-                "cannot use the device `{device}`: this version has only the embedded one. Leave `device` out, or set it to `embedded`."
-            )));
+    /// Whether `app` is set, or `here` is in an Android project.
+    pub fn names_an_app(&self, here: &Path) -> bool {
+        self.app.is_some() || Place::find(self, here).is_ok()
+    }
+
+    /// The connected device that `device` names. `adb` is the only one, or that of `ANDROID_SERIAL`.
+    pub(crate) fn phone(&self) -> Result<Option<Phone>> {
+        let Some(device) = self.device.as_deref().filter(|device| *device != "embedded") else {
+            return Ok(None);
+        };
+        let phone = Phone::find(Some(device).filter(|it| *it != "adb"), &Job::silent())?;
+        match self.api.filter(|api| *api != phone.api) {
+            Some(api) => Err(Error::BadInput(format!(
+                "{phone} has API {}, not {api}. Leave --api out, or choose another device.",
+                phone.api
+            ))),
+            None => Ok(Some(phone)),
         }
-        let seconds = self.budget.unwrap_or(DEFAULT_BUDGET_SECONDS);
+    }
+
+    /// What the user has still to consent to, as a sentence.
+    pub fn pending_consent(&self) -> Result<Option<String>> {
+        let mut losses = Vec::new();
+        // `minimize` takes a list of serials.
+        for serial in
+            self.device.iter().flat_map(|it| it.split(',')).filter(|_| self.clear_data.is_none())
+        {
+            let phone = Self { device: Some(serial.trim().into()), ..self.clone() }.phone()?;
+            losses.extend(phone.as_ref().and_then(loss));
+        }
+        Ok((!losses.is_empty()).then(|| losses.join(" ")))
+    }
+
+    pub fn options(&self, name: &str) -> Result<Options> {
+        let phone = self.phone()?;
+        match phone.as_ref().and_then(loss) {
+            Some(loss) if self.clear_data == Some(true) => tracing::warn!("{loss}"),
+            Some(loss) => {
+                return Err(Error::BadInput(format!(
+                    "{loss} Nothing was changed. To consent, add --clear-data, or set `clear-data` in the editor's options."
+                )));
+            }
+            None => {}
+        }
+        if phone.is_some() && self.network.is_some() {
+            tracing::warn!(
+                "`network` is ignored: on a connected device the app has that device's network"
+            );
+        }
+        let usual = if phone.is_some() { PHONE_BUDGET_SECONDS } else { DEFAULT_BUDGET_SECONDS };
+        let seconds = self.budget.unwrap_or(usual);
         if !(1..=86_400).contains(&seconds) {
             return Err(Error::BadInput(format!(
                 "a budget of {seconds} seconds is out of range. Give 1 to 86400."
@@ -124,7 +190,8 @@ impl Settings {
             network,
             budget: Duration::from_secs(seconds),
             seed: self.seed.unwrap_or_default(),
-            api: self.api,
+            api: phone.as_ref().map_or(self.api, |phone| Some(phone.api)),
+            phone,
             language: self.language,
             setup: setup.map(|trace| trace.events()).unwrap_or_default(),
             name: name.into(),
@@ -150,6 +217,10 @@ fn network(setting: &Path) -> Result<Network> {
             setting.display()
         ))),
     }
+}
+
+fn loss(phone: &Phone) -> Option<String> {
+    (!phone.is_emulator).then(|| format!("{phone} is a physical device. reprose replaces the app on it, and clears all of that app's data."))
 }
 
 impl FromStr for Language {
@@ -179,11 +250,17 @@ mod tests {
     fn every_key_is_read_and_paths_start_at_the_file() {
         let (root, settings) = discover(
             "app = 'a.apk'\ndevice = 'embedded'\napi = 26\nout = 't'\nlanguage = 'kotlin'\n\
+             module = 'phone'\nvariant = 'free'\nbuild = false\nmapping = 'm.txt'\nclear-data = true\n\
              setup = 's.steps'\nbudget = 30\nseed = 4\nnetwork = 'r.toml'\nfrom-a-later-version = true",
         );
         let expected = Settings {
             app: Some(root.join("a.apk")),
+            module: Some("phone".into()),
+            variant: Some("free".into()),
+            build: Some(false),
+            mapping: Some(root.join("m.txt")),
             device: Some("embedded".into()),
+            clear_data: None,
             api: Some(26),
             network: Some(root.join("r.toml")),
             out: Some(root.join("t")),

@@ -17,7 +17,7 @@ const SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/agent_sourc
 const MANIFEST: &str = "Premain-Class: reprose.host.Main\nCan-Retransform-Classes: true\n";
 
 /// Starts a short-lived JVM sooner.
-pub(super) const QUICK_START: [&str; 2] = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"];
+pub(crate) const QUICK_START: [&str; 2] = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"];
 
 /// The compiled Java side, and what it was compiled with.
 #[derive(Debug, Clone, PartialEq)]

@@ -17,6 +17,7 @@ mod tests;
 
 use std::path::{Path, PathBuf};
 
+pub(crate) use agent::QUICK_START;
 pub use network::{CannedReply, Network};
 use reprose_support::{Cache, Error, Job, Result};
 use serde_json::{Value, json};
@@ -67,6 +68,24 @@ pub enum TestOutcome {
 /// The versions of Android that it can run, oldest first.
 pub fn api_levels() -> &'static [u32] {
     &libraries::API_LEVELS
+}
+
+/// The jar of Android's classes, hidden ones too.
+pub(crate) fn android_api(cache: &Cache, job: &Job) -> Result<PathBuf> {
+    Ok(libraries::jars(&[libraries::NEWEST_API], cache, job)?.pop().unwrap_or_default())
+}
+
+/// For another device: a test's classes, in a folder below `work`, and the jars that they may use.
+pub(crate) fn compile_test(
+    source: &Path,
+    apk: &Path,
+    work: &Path,
+    cache: &Cache,
+    job: &Job,
+) -> Result<(PathBuf, Vec<PathBuf>)> {
+    let agent = agent::Agent::ensure(cache, job)?;
+    let classes = compile::test(source, apk, &agent, cache, job)?.copy_into(work.into())?;
+    Ok((classes, agent.class_path))
 }
 
 /// Dropping it kills its JVM.

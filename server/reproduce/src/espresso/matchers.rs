@@ -40,8 +40,12 @@ pub(super) fn unique(screen: &Screen, index: usize, scope: Range<usize>, shown: 
     let narrowed = surroundings(screen, index).into_iter().map(|more| basis.and(more));
     let plain = (!shares_id).then(|| basis.clone());
     let mut choices = names.iter().cloned().chain(plain).chain(narrowed);
+    // A clipped screen does not tell which hidden views would fit too.
+    let forms = |choice: Match| {
+        [choice.clone(), choice.and(shown.clone())].into_iter().skip(screen.is_clipped.into())
+    };
     choices
-        .find_map(|choice| [choice.clone(), choice.and(shown.clone())].into_iter().find(is_unique))
+        .find_map(|choice| forms(choice).find(is_unique))
         .unwrap_or_else(|| by_place(screen, index, shown))
 }
 
@@ -132,7 +136,7 @@ impl Match {
 
     pub fn write(&self, source: &mut Source<'_>) -> String {
         let (method, arguments) = match self {
-            Self::Id(id) => ("withResourceName", vec![source.string(id)]),
+            Self::Id(id) => return source.with_id(id),
             Self::Text(text) => ("withText", vec![source.string(text)]),
             Self::Description(text) => ("withContentDescription", vec![source.string(text)]),
             Self::Hint(text) => ("withHint", vec![source.string(text)]),

@@ -5,6 +5,7 @@ mod compose;
 #[cfg(test)]
 mod compose_tests;
 mod matchers;
+mod project;
 mod source;
 mod statements;
 #[cfg(test)]
@@ -16,6 +17,12 @@ use reprose_device::{Event, Played};
 use source::{Source, comment};
 
 use crate::{App, GeneratedFile, Language, Options};
+
+/// How the last line of every written test's comment begins.
+pub(crate) const SIGNATURE: &str = "Written by reprose";
+pub(crate) const RUN_ON_A_PHONE: &str = "and run on a connected device";
+pub(crate) const NOT_CONFIRMED: &str =
+    "but not confirmed. Only its trace ran, on a connected device";
 
 pub(crate) struct TestPlan<'a> {
     pub app: &'a App,
@@ -47,13 +54,16 @@ pub(crate) fn class_stem(name: &str) -> String {
 }
 
 /// The last line of a test's comment.
-pub(crate) fn ran_on(_options: &Options, api: u32) -> String {
-    format!("Written by reprose, and run on its embedded device at API {api}.")
+pub(crate) fn ran_on(options: &Options, api: u32) -> String {
+    let ran =
+        if options.phone.is_some() { RUN_ON_A_PHONE } else { "and run on its embedded device" };
+    format!("{SIGNATURE}, {ran} at API {api}.")
 }
 
 pub(crate) fn write(plan: &TestPlan<'_>, language: Option<Language>) -> GeneratedFile {
-    let language = language.unwrap_or_default();
+    let language = plan.app.language(language);
     let mut source = Source::new(language, &plan.app.manifest().package);
+    source.conventions = plan.app.conventions.as_ref();
     let mut blocks = Vec::new();
     for (index, block) in plan.blocks.iter().enumerate() {
         let mut lines = vec![comment(&block.comment)];
@@ -61,6 +71,7 @@ pub(crate) fn write(plan: &TestPlan<'_>, language: Option<Language>) -> Generate
             lines.push(source.launch());
         }
         for (event, played) in &block.actions {
+            source.look_at(&played.screen);
             lines.extend(source.statements(event, played));
         }
         blocks.push(lines);
@@ -78,17 +89,18 @@ pub(crate) fn write(plan: &TestPlan<'_>, language: Option<Language>) -> Generate
 
     let class = format!("{}Test", plan.stem);
     let about: Vec<String> = plan.about.iter().map(|line| comment(line)).collect();
+    let declaration = source.declaration(&class);
     let fields = source.fields();
     let helpers = source.helpers();
     let mut text = format!("{}\n\n{}\n\n", source.header(), about.join("\n")).trim_end().to_owned();
     let _ = match language {
         Language::Java => write!(
             text,
-            "\n@RunWith(AndroidJUnit4.class)\npublic class {class} {{\n{fields}\n    @Test\n    public void followsTheReport() throws Exception {{\n{body}    }}\n{helpers}}}\n"
+            "\n{declaration}\n{fields}\n    @Test\n    public void followsTheReport() throws Exception {{\n{body}    }}\n{helpers}}}\n"
         ),
         Language::Kotlin => write!(
             text,
-            "\n@RunWith(AndroidJUnit4::class)\nclass {class} {{\n{fields}\n    @Test\n    fun followsTheReport() {{\n{body}    }}\n{helpers}}}\n"
+            "\n{declaration}\n{fields}\n    @Test\n    fun followsTheReport() {{\n{body}    }}\n{helpers}}}\n"
         ),
     };
     let extension = if language == Language::Java { "java" } else { "kt" };

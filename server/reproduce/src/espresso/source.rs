@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use reprose_android::Conventions;
+
 use crate::Language;
 
 const ESPRESSO: &str = "androidx.test.espresso";
@@ -16,12 +18,12 @@ const STATICS: [(&str, &str); 7] = [
     ("androidx.test.espresso.matcher.RootMatchers", "isPlatformPopup"),
     (
         "androidx.test.espresso.matcher.ViewMatchers",
-        "withResourceName withText withContentDescription withHint withClassName withParent withParentIndex hasSibling hasDescendant isDescendantOfA isDisplayed isDisplayingAtLeast isRoot isChecked isNotChecked isEnabled withEffectiveVisibility",
+        "withId withResourceName withText withContentDescription withHint withClassName withParent withParentIndex hasSibling hasDescendant isDescendantOfA isDisplayed isDisplayingAtLeast isRoot isChecked isNotChecked isEnabled withEffectiveVisibility",
     ),
     ("org.hamcrest.Matchers", "allOf anything endsWith not"),
     ("org.junit.Assert", "fail assertEquals"),
 ];
-const KEYWORDS: &str = "abstract as assert boolean break byte case catch char class const continue \
+pub(super) const KEYWORDS: &str = "abstract as assert boolean break byte case catch char class const continue \
     default do double else enum extends false final finally float for fun goto if implements import \
     in instanceof int interface is long native new null object package private protected public return \
     short static strictfp super switch synchronized this throw throws transient true try typealias \
@@ -50,6 +52,9 @@ const HELPERS: [(&str, &str, &str); 11] = helpers![
 
 pub(super) struct Source<'a> {
     pub language: Language,
+    pub conventions: Option<&'a Conventions>,
+    /// The ids on the current screen that are Android's and not the app's.
+    pub android_ids: BTreeSet<String>,
     package: &'a str,
     statics: BTreeSet<String>,
     classes: BTreeSet<String>,
@@ -66,13 +71,14 @@ impl<'a> Source<'a> {
             "android.content.Context",
             "android.content.Intent",
             "androidx.test.core.app.ApplicationProvider",
-            "androidx.test.ext.junit.runners.AndroidJUnit4",
             "org.junit.Test",
             "org.junit.runner.RunWith",
         ];
         let classes = always.map(String::from).into();
         Self {
             language,
+            conventions: None,
+            android_ids: BTreeSet::new(),
             package,
             classes,
             statics: BTreeSet::new(),
@@ -167,7 +173,8 @@ impl<'a> Source<'a> {
                 part
             }
         };
-        let package: Vec<String> = self.package.split('.').map(part).collect();
+        let package = self.conventions.map_or(self.package, |it| &it.package);
+        let package: Vec<String> = package.split('.').map(part).collect();
         let package = self.statement(&format!("package {}", package.join(".")));
         let lines = |names: Vec<&String>, keyword: &str| -> String {
             let lines = names.iter().map(|name| self.statement(&format!("{keyword} {name}")));

@@ -17,7 +17,7 @@ use super::{
 use crate::{
     App, Options,
     atlas::Atlas,
-    confirm::{describe_outcome, run_test},
+    confirm::{check_in_project, describe_outcome, run_test},
     oracle::{Agreement, agreement, describe_failure},
     running::Running,
     search::Evidence,
@@ -117,9 +117,11 @@ impl Session<'_> {
         match self.job.check().and_then(|()| run_test(&mut self.devices[0], &test)) {
             Ok(outcome) => {
                 let unlike = Some(outcome).filter(|it| !evidence.fails_test(it) && rate.is_none());
-                result.warning = unlike.map(|it| {
+                let mut warnings = check_in_project(&self.devices[0], &test).unwrap_or_default();
+                warnings.extend(unlike.map(|it| {
                     format!("unlike the trace, the written test {}", describe_outcome(&it))
-                });
+                }));
+                result.warning = (!warnings.is_empty()).then(|| warnings.join("\n"));
                 result.test = Some(test);
             }
             Err(_) if self.job.check().is_err() => {}

@@ -41,6 +41,7 @@ final class WidgetReader {
     json.text("role", Kinds.role(view));
     json.text("container", Kinds.container(view));
     json.text("id", idName());
+    json.flag("has_android_id", view.getId() >>> 24 == 1);
     json.text("description", view.getContentDescription());
     json.text("icon", Icons.name(view));
     if (view instanceof TextView label) {

@@ -1,0 +1,135 @@
+//! `--device`, through the real adb server to a stand-in phone.
+#![cfg(unix)]
+
+mod common;
+mod phone;
+
+use common::{Run, Scratch, command, finish, fixture, reprose};
+use phone::{Model, Server, StandIn};
+
+const PACKAGE: &str = "org.reprose.notes";
+
+fn on(server: &Server, arguments: &[&str]) -> Run {
+    finish(server.use_in(&mut command(arguments)))
+}
+
+fn replay(server: &Server, trace: &str, more: &[&str]) -> Run {
+    let scratch = Scratch::new();
+    let (trace, app) = (scratch.write("a.steps", trace), fixture("app/buggy.apk"));
+    on(server, &[&["replay", &trace, "--app", &app], more].concat())
+}
+
+#[track_caller]
+fn assert_refused(run: Run, status: i32, words: &str) {
+    assert!(run.assert_status(status).text("error").contains(words), "{}", run.json);
+}
+
+#[track_caller]
+fn assert_lacks_only(run: &Run, expected: &[&str]) {
+    let findings = run.assert_status(0).json["findings"].as_array().unwrap();
+    let lacking: Vec<_> = findings.iter().filter(|it| it["found"] == false).collect();
+    let names: Vec<_> = lacking.iter().map(|it| it["name"].as_str().unwrap()).collect();
+    assert!(names == expected && findings.len() > 18, "{lacking:#?}\n{}", run.stderr);
+}
+
+/// The settings, the files and the packages.
+fn state(phone: &StandIn) -> String {
+    let android = phone.android();
+    format!("{:?} {:?} {:?}", android.settings, android.files, android.packages.keys())
+}
+
+#[test]
+fn the_embedded_device_keeps_the_contract() {
+    assert_lacks_only(&reprose(&["doctor", "--device", "embedded"]), &[]);
+}
+
+#[test]
+fn plain_commands_keep_the_contract_and_leave_the_phone_as_it_was() {
+    let server = Server::start();
+    let phone = server.plug(Model { has_channel: false, is_emulator: false, ..Model::EMULATOR });
+    phone.android().files.insert("/sdcard/Download/reprose-check.txt".into(), b"mine".into());
+    let before = state(&phone);
+    let run = on(&server, &["doctor", "--device"]);
+    assert_lacks_only(&run, &["Unicode text", "fast channel"]);
+    assert!(run.stderr.contains("no fast channel"), "{}", run.stderr);
+    assert_eq!(state(&phone), before);
+    assert!(
+        phone.android().commands.contains(&"settings put global animator_duration_scale 0".into())
+    );
+}
+
+#[test]
+fn the_fast_channel_keeps_the_contract() {
+    let server = Server::start();
+    let phone = server.plug(Model::EMULATOR);
+    assert_lacks_only(&on(&server, &["doctor", "--device", &phone.serial]), &[]);
+    let is_slow = |line: &String| line.starts_with("uiautomator") || line.starts_with("input tap");
+    assert!(!phone.android().commands.iter().any(is_slow));
+}
+
+#[test]
+fn a_report_is_reproduced_on_an_old_phone_and_a_split_app() {
+    let (server, scratch) = (Server::start(), Scratch::new());
+    let phone =
+        server.plug(Model { api: 24, is_emulator: false, has_channel: false, is_authorized: true });
+    let (report, app) = (fixture("reports/crash-on-save.md"), fixture("split"));
+    let out = scratch.path("out");
+    let run = on(
+        &server,
+        &["reproduce", &report, "--app", &app, "--out", &out, "--device", "adb", "--clear-data"],
+    );
+    assert_eq!(
+        run.assert_status(0).json["crash"]["frames"][0],
+        "org.reprose.notes.NoteStore.directoryOf"
+    );
+    assert!(run.stderr.contains("clears all of that app's data"), "{}", run.stderr);
+    assert!(run.file("test").contains("and run on a connected device at API 24"), "{}", run.stderr);
+    // In the app's own words, so that it plays on any device.
+    assert!(run.file("trace").contains("tap text=\"Get started\""), "{}", run.file("trace"));
+    assert_eq!(phone.android().packages[PACKAGE].folder.read_dir().unwrap().count(), 3);
+}
+
+#[test]
+fn each_obstacle_has_its_own_message() {
+    let server = Server::start();
+    let only = ["--device", "adb"];
+    assert_refused(replay(&server, "", &only), 3, "no device is connected");
+    assert_refused(replay(&server, "", &["--device", "A1B2"]), 3, "A1B2 is not connected");
+
+    let phone =
+        server.plug(Model { api: 22, is_emulator: false, has_channel: false, is_authorized: true });
+    let before = state(&phone);
+    assert_refused(replay(&server, "", &only), 2, "--clear-data");
+    assert_eq!(phone.android().commands, ["getprop"]);
+    let consent = ["--device", &phone.serial, "--clear-data"];
+    assert_refused(
+        replay(&server, "", &[&consent[..], &["--api", "35"]].concat()),
+        2,
+        "has API 22",
+    );
+    phone.android().is_locked = true;
+    assert_refused(replay(&server, "", &consent), 3, "is locked");
+    phone.android().is_locked = false;
+
+    phone.android().unplug_at = Some("am start");
+    assert_refused(replay(&server, "", &consent), 3, "was unplugged");
+    server.wait_until(&phone, "offline");
+    assert_refused(replay(&server, "", &consent), 3, "is offline");
+    assert_eq!(phone.android().settings["window_animation_scale"], "0");
+
+    // The next command puts back what the last one could not.
+    phone.android().is_unplugged = false;
+    server.adb(&["disconnect"]);
+    server.adb(&["connect", &phone.serial]);
+    server.wait_until(&phone, "device");
+    phone.android().is_locked = true;
+    assert_refused(replay(&server, "", &consent), 3, "is locked");
+    phone.android().packages.clear();
+    assert_eq!(state(&phone), before);
+
+    let stranger = server.plug(Model { is_authorized: false, ..Model::EMULATOR });
+    assert_refused(replay(&server, "", &only), 2, "several devices are connected");
+    let mut by_variable = command(&["doctor", "--device"]);
+    server.use_in(&mut by_variable).env("ANDROID_SERIAL", &stranger.serial);
+    assert_refused(finish(&mut by_variable), 3, "has not authorized this computer");
+}
