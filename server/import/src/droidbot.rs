@@ -15,6 +15,8 @@ use crate::{
     model::{entry_name, key, side},
 };
 
+const LONGEST_LABEL: usize = 100;
+
 pub(crate) fn read(folder: &Path) -> Result<Recording> {
     let folder = if folder.ends_with("events") { folder.join("..") } else { folder.into() };
     let files = json_files(&folder.join("events"));
@@ -85,6 +87,11 @@ fn add(event: &Value, views: &Value, recording: &mut Recording) {
             return recording.push(Event::Kill);
         }
         ("kill_app", _) => return recording.push(Event::Kill),
+        // All that came before is forgotten with the app's data.
+        ("fresh_restart", _) => {
+            recording.leave_out("runs before the last reinstall");
+            return recording.actions.clear();
+        }
         _ => return recording.leave_out(&format!("`{kind}` events")),
     };
     recording.actions.push(action);
@@ -97,7 +104,7 @@ fn name(view: &Value, views: &Value, kind: &str) -> Option<Selector> {
     let is_field = view["editable"] == true || kind == "set_text";
     let mut selector = Selector {
         id: part(view, "resource_id").map(|id| entry_name(&id).into()),
-        text: part(view, "text").filter(|_| !is_field),
+        text: part(view, "text").filter(|text| !is_field && text.len() <= LONGEST_LABEL),
         description: part(view, "content_description"),
         ..Selector::default()
     };
@@ -106,7 +113,7 @@ fn name(view: &Value, views: &Value, kind: &str) -> Option<Selector> {
         // The count guards against a damaged state whose views hold each other.
         for _ in 0..views.as_array().map_or(0, Vec::len) {
             let Some(next) = inside.pop() else { break };
-            if let Some(text) = part(next, "text") {
+            if let Some(text) = part(next, "text").filter(|text| text.len() <= LONGEST_LABEL) {
                 return Some(Selector { text: Some(text), ..Selector::default() });
             }
             let children = next["children"].as_array().into_iter().flatten().rev();
