@@ -77,7 +77,10 @@ fn run(command: Command, output: &Output) -> Result<Status> {
         Command::Minimize(arguments) => minimize::run(arguments, output),
         Command::Record(arguments) => capture::run_record(arguments, output),
         Command::Import(arguments) => capture::run_import(arguments, output),
-        Command::Lsp { .. } => reprose_lsp::serve().map(Status::done_if),
+        Command::Lsp { .. } => {
+            reprose_reproduce::keep_spare_between_jobs();
+            reprose_lsp::serve().map(Status::done_if)
+        }
         Command::Doctor { fetch, device } => doctor::run(fetch, device, output),
     }
 }

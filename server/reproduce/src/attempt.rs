@@ -77,6 +77,7 @@ impl Attempt<'_> {
     pub fn run(&self, mut device: Running) -> Result<Reproduction> {
         let mut atlas = Atlas::load(self.cache, &self.app.apk.sha256, self.api);
         let mut log = Log::default();
+        device.keep_spare();
         let searched = self.search(&mut device, &mut atlas, &mut log);
         atlas.save();
         let mut result = match searched? {

@@ -40,6 +40,6 @@ pub use oracle::{describe_crash, reported_frame, same_crash};
 pub use outcome::{GeneratedFile, Reproduction, StepResult, StepStatus, Stuck, Verdict};
 pub use replay::{Replayed, read_trace, replay};
 pub use reproduce::{check_report, reproduce};
-pub use reprose_device::Crash;
+pub use reprose_device::{Crash, embedded::keep_spare_between_jobs};
 pub use settings::{Language, Options, Settings, Without};
 pub use sketch::Sketch;

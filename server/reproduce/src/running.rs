@@ -28,6 +28,13 @@ impl Running {
         matches!(self.back_end, BackEnd::Connected(_))
     }
 
+    /// Readies the JVM in which a finding will be confirmed.
+    pub fn keep_spare(&mut self) {
+        if let BackEnd::Embedded(device) = &mut self.back_end {
+            device.keep_spare();
+        }
+    }
+
     /// Compiles an Espresso test, and runs each of its methods on a fresh install.
     pub fn run_test(&mut self, file: &Path) -> Result<TestRun> {
         let (text, is_kotlin) = (read_text(file)?, file.extension().is_some_and(|it| it == "kt"));

@@ -97,6 +97,10 @@ impl Jvm {
         self.scratch.shared()
     }
 
+    pub fn class_list(&self) -> PathBuf {
+        self.scratch.class_list()
+    }
+
     pub fn send(&mut self, request: &Value) {
         if let Some(input) = &mut self.child.stdin {
             // If the JVM is gone, `receive` says so.
@@ -210,6 +214,11 @@ impl Scratch {
     /// The only folder that the JVM writes to.
     pub fn private(&self) -> PathBuf {
         self.folder.path().join("private")
+    }
+
+    /// Where the JVM may be told to list the classes that it loads.
+    pub fn class_list(&self) -> PathBuf {
+        self.folder.path().join("classes.list")
     }
 
     pub fn shared(&self) -> PathBuf {

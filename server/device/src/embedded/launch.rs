@@ -12,12 +12,13 @@ use reprose_support::{Cache, Error, IoContext, Job, Result};
 use super::{
     AppFile, Network,
     agent::{Agent, QUICK_START, joined},
+    archive::Archive,
     jvm::{Jvm, Scratch},
     libraries::{self, API_LEVELS, COMMON, NEWEST_API},
     sandbox::{self, Bubblewrap},
 };
 
-const FLAGS: &[&str] = &[
+pub(super) const FLAGS: &[&str] = &[
     "-Xms192m",
     "-Xmx512m",
     "-Xmn96m",
@@ -26,6 +27,9 @@ const FLAGS: &[&str] = &[
     "-XX:MetaspaceSize=96m",
     "-XX:MaxMetaspaceFreeRatio=30",
     "-XX:MinMetaspaceFreeRatio=20",
+    // By default most full collections leave some garbage where it is.
+    "-XX:MarkSweepAlwaysCompactCount=1",
+    "-Xlog:cds*=off",
     "-XX:-UsePerfData",
     "-XX:-OmitStackTraceInFastThrow",
     "-XX:+UnlockDiagnosticVMOptions",
@@ -51,6 +55,7 @@ pub(super) struct Launch {
     api: u32,
     network: Network,
     agent: Agent,
+    pub archive: Archive,
     image: PathBuf,
     native_assets: PathBuf,
     class_path: Vec<PathBuf>,
@@ -80,11 +85,12 @@ impl Launch {
         })?;
         let apk = app.apk.canonicalize().user_path("read", &app.apk)?;
         let agent = Agent::ensure(cache, job)?;
+        let mut class_path = vec![agent.jar()];
+        class_path.extend(libraries::jars(&[COMMON, libraries::robolectric_for(api)], cache, job)?);
+        let archive = Archive::new(&agent, &class_path);
         // The framework finds its own data on the class path, so the image precedes the newest API.
-        let class_path = [COMMON, libraries::robolectric_for(api), image, NEWEST_API];
+        class_path.extend(libraries::jars(&[image, NEWEST_API], cache, job)?);
         let image = libraries::jars(&[image], cache, job)?.pop().unwrap_or_default();
-        let mut class_path = libraries::jars(&class_path, cache, job)?;
-        class_path.insert(0, agent.jar());
         let native_assets = libraries::native_assets(cache, job)?;
         let stores = [format!("{}-{api}.classes", app.sha256), format!("android-{api}.classes")]
             .map(|name| agent.folder.join(name));
@@ -108,6 +114,7 @@ impl Launch {
             api,
             network: network.clone(),
             agent,
+            archive,
             image,
             native_assets,
             class_path,
@@ -135,10 +142,21 @@ impl Launch {
 
     pub fn spawn(&self) -> Result<Jvm> {
         let scratch = Scratch::create(&self.scratch_root)?;
-        let mut command = self.java(&scratch)?;
+        let (mut readable, mut writable) = (self.readable.clone(), self.stores.to_vec());
+        let mut command = self.agent.jdk.tool("java");
+        if let Some(archive) = self.archive.file() {
+            command.arg(prefixed("-XX:SharedArchiveFile=", &archive));
+            readable.push(archive);
+        } else if self.archive.needs_list() {
+            let list = scratch.class_list();
+            File::create(&list).own_path("create", &list)?;
+            command.arg(prefixed("-XX:DumpLoadedClassList=", &list));
+            writable.push(list);
+        }
+        self.add_arguments(&mut command, &scratch)?;
         if let Some(bubblewrap) = &self.bubblewrap {
             let online = self.network == Network::Allowed;
-            command = bubblewrap.around(&command, &self.readable, &self.stores, &scratch, online);
+            command = bubblewrap.around(&command, &readable, &writable, &scratch, online);
         }
         // The JVM reads file names in the locale's encoding.
         command
@@ -148,9 +166,8 @@ impl Launch {
         Jvm::spawn(command, scratch)
     }
 
-    fn java(&self, scratch: &Scratch) -> Result<Command> {
+    fn add_arguments(&self, java: &mut Command, scratch: &Scratch) -> Result<()> {
         let (agent, app) = (&self.agent, &self.app);
-        let mut java = agent.jdk.tool("java");
         java.args(QUICK_START).args(FLAGS);
         java.arg(prefixed("-Xbootclasspath/a:", agent.boot_jar()));
         java.arg(prefixed("-javaagent:", agent.jar()));
@@ -180,7 +197,7 @@ impl Launch {
         ];
         java.args(properties.map(|(name, value)| prefixed(&format!("-D{name}="), value)));
         java.arg("-cp").arg(joined(&self.class_path)?).arg("reprose.host.Main");
-        Ok(java)
+        Ok(())
     }
 }
 
@@ -188,7 +205,7 @@ fn number(value: u32) -> OsString {
     value.to_string().into()
 }
 
-fn prefixed(prefix: &str, value: impl AsRef<Path>) -> OsString {
+pub(super) fn prefixed(prefix: &str, value: impl AsRef<Path>) -> OsString {
     let mut word = OsString::from(prefix);
     word.push(value.as_ref());
     word

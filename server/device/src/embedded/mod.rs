@@ -3,6 +3,7 @@
 //! The Java side is in `server/agents/device`. It answers one line of JSON for each that it gets.
 
 mod agent;
+mod archive;
 mod compile;
 mod compose;
 mod jvm;
@@ -96,6 +97,7 @@ pub struct Embedded {
     jvm: Jvm,
     /// The JVM was asked for its first reset as it started, and the reply is still to be read.
     resetting: bool,
+    wants_spare: bool,
 }
 
 impl Embedded {
@@ -123,13 +125,26 @@ impl Embedded {
         job: &Job,
     ) -> Result<Self> {
         let launch = Launch::prepare(bubblewrap, app, api, network, cache, job)?;
-        let jvm = spare::take(&launch).map_or_else(|| launch.spawn_and_reset(), Ok)?;
-        Ok(Self { launch, cache: cache.clone(), job: job.clone(), jvm, resetting: true })
+        let jvm = match spare::take(&launch) {
+            Some(spare) => spare,
+            None => {
+                launch.archive.ensure(job)?;
+                launch.spawn_and_reset()?
+            }
+        };
+        Ok(Self {
+            launch,
+            cache: cache.clone(),
+            job: job.clone(),
+            jvm,
+            resetting: true,
+            wants_spare: false,
+        })
     }
 
-    /// Starts a second JVM in the background, for the next device that is like this one.
-    pub fn keep_spare(&self) {
-        spare::keep(&self.launch);
+    /// Once the app is on its first screen, starts a second JVM for the next device like this one.
+    pub fn keep_spare(&mut self) {
+        self.wants_spare = true;
     }
 
     /// Compiles an Espresso test in Java or Kotlin, and runs each of its methods on a fresh install.
@@ -205,15 +220,23 @@ impl Embedded {
 
 impl Drop for Embedded {
     fn drop(&mut self) {
+        let ran_an_app = !self.resetting && !self.jvm.is_worn();
         self.jvm.kill();
-        spare::device_ended(&self.launch);
+        if ran_an_app {
+            self.launch.archive.keep_list(&self.jvm.class_list());
+        }
+        spare::device_ended(&self.launch, self.job.check().is_err());
     }
 }
 
 impl Device for Embedded {
     fn reset(&mut self) -> Result<Observation> {
         if std::mem::take(&mut self.resetting) {
-            return self.jvm.receive(&self.job).map(observation);
+            let reply = self.jvm.receive(&self.job)?;
+            if self.wants_spare && reply.failure.is_none() {
+                spare::keep(&self.launch);
+            }
+            return Ok(observation(reply));
         }
         self.renew_if_worn()?;
         self.ask(&json!({ "command": "reset" })).map(observation)

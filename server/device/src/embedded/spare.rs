@@ -43,8 +43,8 @@ pub(super) fn take(launch: &Launch) -> Option<Jvm> {
     (made_for == *launch && !jvm.is_worn()).then_some(jvm)
 }
 
-pub(super) fn device_ended(launch: &Launch) {
-    if BETWEEN_JOBS.load(Ordering::Relaxed) {
+pub(super) fn device_ended(launch: &Launch, was_cancelled: bool) {
+    if BETWEEN_JOBS.load(Ordering::Relaxed) && !was_cancelled {
         keep(launch);
     } else {
         slot().take_if(|(made_for, _)| made_for == launch);

@@ -121,7 +121,7 @@ public final class VirtualTime {
 
   @Redirect(
       value = System.class,
-      in = {Redirect.APP, SCHEDULER, SCHEDULER + "$ScheduledFutureTask"})
+      in = {Redirect.APP, "java.util.Random", SCHEDULER, SCHEDULER + "$ScheduledFutureTask"})
   public static long nanoTime() {
     return uptime * NANOS;
   }

@@ -6,6 +6,7 @@ import static reprose.dex.Registers.OBJECT;
 
 import com.googlecode.d2j.CallSite;
 import com.googlecode.d2j.DexLabel;
+import com.googlecode.d2j.DexType;
 import com.googlecode.d2j.Field;
 import com.googlecode.d2j.Method;
 import com.googlecode.d2j.Proto;
@@ -27,6 +28,9 @@ import org.objectweb.asm.commons.InstructionAdapter;
 /** Writes each dex instruction as the few JVM instructions that do exactly the same. */
 final class Instructions extends DexCodeVisitor implements Opcodes {
   private static final String ARRAYS = "reprose/boot/DexArrays";
+  private static final List<String> BOXES =
+      List.of(
+          "Boolean", "Byte", "Character", "Short", "Integer", "Long", "Float", "Double", "Void");
   private static final int LONGEST_CONSTANT = 20_000;
 
   /** Whether the next instruction takes the result of this one. */
@@ -156,6 +160,11 @@ final class Instructions extends DexCodeVisitor implements Opcodes {
     } else if (value instanceof Integer number) {
       code.iconst(number);
       registers.store(register, INT_TYPE);
+    } else if (value instanceof DexType type && type.desc.length() == 1) {
+      // A class file has no constant for the class of a primitive.
+      String box = BOXES.get("ZBCSIJFDV".indexOf(type.desc));
+      code.getstatic("java/lang/" + box, "TYPE", "Ljava/lang/Class;");
+      registers.store(register, OBJECT);
     } else {
       code.visitLdcInsn(Dex2Asm.convertConstantValue(value));
       registers.store(register, value instanceof Long ? LONG_TYPE : OBJECT);

@@ -25,7 +25,7 @@ final class Blame {
     String message = String.valueOf(cause.getMessage());
     // Loaders of libraries have exceptions of their own, or quote the one that they caught.
     boolean isNative =
-        cause instanceof UnsatisfiedLinkError && !message.contains("$$robo")
+        cause instanceof UnsatisfiedLinkError && !isFrameworks(cause)
             || cause.getClass().getName().endsWith("MissingLibraryException")
             || message.contains("UnsatisfiedLinkError");
     if (isNative)
@@ -53,6 +53,11 @@ final class Blame {
 
   static String describe(Throwable cause) {
     return "the embedded device failed in " + thrower(cause) + ": " + cause;
+  }
+
+  private static boolean isFrameworks(Throwable cause) {
+    StackTraceElement[] stack = cause.getStackTrace();
+    return stack.length > 0 && stack[0].isNativeMethod() && !AppLoader.isApps(stack[0]);
   }
 
   /** Shadows also throw on purpose, as Android would, but not these. */

@@ -4,6 +4,7 @@ import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 
 /**
  * Robolectric reaches the body of every framework method through invokedynamic, in case it has a
@@ -60,6 +61,11 @@ final class DirectLinker extends ClassVisitor implements Opcodes {
       }
 
       @Override
+      public void visitMaxs(int stack, int locals) {
+        super.visitMaxs(stack + 1, locals);
+      }
+
+      @Override
       public void visitInvokeDynamicInsn(
           String name, String descriptor, Handle link, Object... args) {
         boolean intercepted = link.getName().equals("bootstrapIntrinsic");
@@ -76,9 +82,21 @@ final class DirectLinker extends ClassVisitor implements Opcodes {
           visitMethodInsn(INVOKESTATIC, "reprose/boot/VirtualTime", name, descriptor, false);
         } else {
           super.visitInvokeDynamicInsn(name, descriptor, link, args);
+          if (!intercepted && givesNull(name, descriptor)) {
+            visitLdcInsn(className.replace('/', '.'));
+            super.visitMethodInsn(
+                INVOKESTATIC, "reprose/host/Lacks", "nativeSideOf", "(Ljava/lang/String;)V", false);
+          }
         }
       }
     };
+  }
+
+  /** Whether this native method is one that Robolectric has neither code nor a shadow for. */
+  private boolean givesNull(String method, String descriptor) {
+    return className.matches("android/(media|hardware|opengl|drm|mtp|renderscript)/.*")
+        && Type.getReturnType(descriptor).getSort() >= Type.ARRAY
+        && !shadowed.contains(className, method);
   }
 
   private static boolean isPlainBody(Handle link, Object[] args) {

@@ -33,6 +33,11 @@ public final class Lacks {
     if (asker != null) askers.put(asker.getClassName() + "." + asker.getMethodName(), what);
   }
 
+  /** The framework is patched to call this after a native method that has nothing behind it. */
+  public static void nativeSideOf(String className) {
+    answersEmptily("the native side of " + className);
+  }
+
   /** What was missing where this was thrown, or null. */
   static String behind(Throwable cause) {
     StackTraceElement at = appsFrame(cause);

@@ -150,18 +150,32 @@ public final class ActivityService {
     Task.cancel(from);
   }
 
+  @Hook("android.app.ActivityManager#getAppTasks")
+  public static Object ownTasks(Call call) {
+    return new ArrayList<>(List.of(Reflect.blank(ActivityManager.AppTask.class)));
+  }
+
+  @Hook("android.app.ActivityManager$AppTask#getTaskInfo")
+  public static Object ownTask(Call call) {
+    Object task = new ActivityManager.RecentTaskInfo();
+    if (Options.API >= 23) describeTask(task);
+    Reflect.set(task, "baseIntent", Task.launchIntent());
+    return task;
+  }
+
   @Hook("android.app.ActivityManager#getRunningTasks")
   public static Object runningTasks(Call call) {
-    List<ActivityManager.RunningTaskInfo> tasks = new ArrayList<>();
+    return new ArrayList<>(List.of(describeTask(new ActivityManager.RunningTaskInfo())));
+  }
+
+  private static Object describeTask(Object task) {
     ActivityRecord top = Task.top();
-    ActivityManager.RunningTaskInfo task = new ActivityManager.RunningTaskInfo();
     boolean ours = top != null && top.info != null;
     ComponentName name =
         ours ? new ComponentName(Options.PACKAGE, top.info.name) : OtherApps.STAND_IN;
     Reflect.set(task, "topActivity", name);
     Reflect.set(task, "baseActivity", name);
     Reflect.set(task, "numActivities", Task.records.size());
-    tasks.add(task);
-    return tasks;
+    return task;
   }
 }

@@ -1,7 +1,6 @@
 package reprose.system;
 
 import android.graphics.Bitmap;
-import android.graphics.BitmapFactory;
 import android.hardware.Camera;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayDeque;
@@ -119,11 +118,9 @@ public final class Cameras {
   }
 
   private static byte[] picture() {
-    byte[] png = SamplePicture.PNG;
-    if (!Options.DRAWS) return png.clone();
+    if (!Options.DRAWS) return SamplePicture.PNG.clone();
     ByteArrayOutputStream jpeg = new ByteArrayOutputStream();
-    BitmapFactory.decodeByteArray(png, 0, png.length)
-        .compress(Bitmap.CompressFormat.JPEG, 90, jpeg);
+    SamplePicture.bitmap().compress(Bitmap.CompressFormat.JPEG, 90, jpeg);
     return jpeg.toByteArray();
   }
 }

@@ -1,12 +1,11 @@
 package reprose.system;
 
-import android.content.pm.PackageInfo;
 import android.content.pm.ParceledListSlice;
-import android.content.pm.Signature;
 import android.os.Binder;
 import android.os.IBinder;
 import android.os.IInterface;
 import android.os.Parcelable;
+import java.io.IOException;
 import java.lang.reflect.Array;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
@@ -74,12 +73,15 @@ public final class IdleServices {
     return null;
   }
 
-  /** Robolectric does not read certificates, and libraries hash the first without looking. */
-  @Hook(value = "android.app.ApplicationPackageManager#getPackageInfo", after = true)
-  @SuppressWarnings("deprecation")
-  public static void sign(Call call) {
-    if (call.result instanceof PackageInfo info && info.signatures == null) {
-      info.signatures = new Signature[] {new Signature("00")};
-    }
+  /** Detectors of leaks would otherwise parse an empty dump, in the app's own process. */
+  @Hook("android.os.Debug#dumpHprofData")
+  public static void dumpHeap(Call call) throws IOException {
+    throw new IOException("the heap cannot be dumped");
+  }
+
+  /** They reach for the file descriptor that only Android's sockets hand out. */
+  @Hook("android.net.TrafficStats#tagSocket,untagSocket,tagDatagramSocket,untagDatagramSocket")
+  public static Object tagSocket(Call call) {
+    return null;
   }
 }

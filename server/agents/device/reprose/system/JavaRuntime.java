@@ -5,8 +5,10 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.net.URL;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
@@ -16,6 +18,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import reprose.boot.AppThreads;
 import reprose.boot.Call;
+import reprose.boot.Dice;
 import reprose.boot.FileJail;
 import reprose.boot.Hook;
 import reprose.boot.Offline;
@@ -49,16 +52,27 @@ public final class JavaRuntime {
     properties.clear();
     properties.putAll(
         Map.of(
-            "java.vm.name", "Dalvik",
-            "java.vm.version", Options.API >= 21 ? "2.1.0" : "1.6.0",
-            "java.runtime.name", "Android Runtime",
-            "java.vendor", "The Android Project",
-            "java.vm.vendor", "The Android Project",
-            "java.version", "0",
-            "java.specification.version", "0.9",
-            "java.io.tmpdir", FileJail.dataFolder() + "/cache",
-            "os.name", "Linux",
-            "http.agent", "Dalvik/2.1.0 (Linux; U; Android)"));
+            "java.vm.name",
+            "Dalvik",
+            // Even on Android 4.4, or the multidex library would try to install what is there.
+            "java.vm.version",
+            "2.1.0",
+            "java.runtime.name",
+            "Android Runtime",
+            "java.vendor",
+            "The Android Project",
+            "java.vm.vendor",
+            "The Android Project",
+            "java.version",
+            "0",
+            "java.specification.version",
+            "0.9",
+            "java.io.tmpdir",
+            FileJail.dataFolder() + "/cache",
+            "os.name",
+            "Linux",
+            "http.agent",
+            "Dalvik/2.1.0 (Linux; U; Android)"));
     properties.putAll(
         Map.of(
             "file.separator",
@@ -82,6 +96,7 @@ public final class JavaRuntime {
             "java.home",
             "/system"));
     dice.setSeed(0);
+    Dice.rewind();
     TimeZone.setDefault(TimeZone.getTimeZone("UTC"));
     appsHandler = Failures::crashed;
     networkAllowedOnMain = Options.TARGET_SDK < 11;
@@ -200,6 +215,11 @@ public final class JavaRuntime {
   @Redirect(Math.class)
   public static double random() {
     return dice.nextDouble();
+  }
+
+  @Redirect(Collections.class)
+  public static void shuffle(List<?> list) {
+    Collections.shuffle(list, dice);
   }
 
   @Redirect(UUID.class)

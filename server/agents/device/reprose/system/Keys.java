@@ -43,7 +43,8 @@ final class Keys extends Provider {
 
   private Keys() {
     super(NAME, "1", "Keys in memory");
-    offer("KeyStore", NAME, Store::new);
+    offer("KeyStore", NAME, () -> new Store(held));
+    offer("KeyStore", "AndroidCAStore", () -> new Store(Map.of()));
     for (String secret : List.of("AES", "HmacSHA256"))
       offer("KeyGenerator", secret, () -> new Secrets(secret));
     for (String pair : List.of("RSA", "EC")) offer("KeyPairGenerator", pair, () -> new Pairs(pair));
@@ -135,6 +136,12 @@ final class Keys extends Provider {
   }
 
   private static final class Store extends KeyStoreSpi {
+    private final Map<String, Held> held;
+
+    Store(Map<String, Held> held) {
+      this.held = held;
+    }
+
     @Override
     public Key engineGetKey(String alias, char[] password) {
       return held.containsKey(alias) ? held.get(alias).key : null;

@@ -7,6 +7,7 @@ import android.content.pm.ActivityInfo;
 import android.content.pm.ApplicationInfo;
 import android.content.pm.PackageManager;
 import android.content.pm.ResolveInfo;
+import android.speech.RecognizerIntent;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -79,5 +80,11 @@ public final class OtherApps {
     ResolveInfo found = new ResolveInfo();
     found.activityInfo = activity;
     return found;
+  }
+
+  @Hook(value = "android.speech.RecognizerIntent#getVoiceDetailsIntent", after = true)
+  public static void offerRecognizer(Call call) {
+    if (call.result == null)
+      call.result = new Intent(RecognizerIntent.ACTION_GET_LANGUAGE_DETAILS).setComponent(STAND_IN);
   }
 }

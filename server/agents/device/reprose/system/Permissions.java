@@ -156,11 +156,29 @@ public final class Permissions {
     return implied || declared.contains(permission);
   }
 
-  private static String group(String permission) {
+  static String group(String permission) {
     if (permission == null || !permission.startsWith(PREFIX)) return null;
     for (Map.Entry<String, String> group : GROUPS.entrySet()) {
       if (permission.substring(PREFIX.length()).matches(group.getKey())) return group.getValue();
     }
     return null;
+  }
+
+  /**
+   * The user gives these in the settings, which this device lacks, so asking for them is enough.
+   */
+  @Hook({
+    "android.os.Environment#isExternalStorageManager",
+    "android.app.AlarmManager#canScheduleExactAlarms",
+    "android.provider.Settings#canDrawOverlays"
+  })
+  public static Object hasSpecialAccess(Call call) {
+    List<String> names =
+        switch (call.method) {
+          case "isExternalStorageManager" -> List.of("MANAGE_EXTERNAL_STORAGE");
+          case "canDrawOverlays" -> List.of("SYSTEM_ALERT_WINDOW");
+          default -> List.of("SCHEDULE_EXACT_ALARM", "USE_EXACT_ALARM");
+        };
+    return names.stream().anyMatch(name -> isDeclared(PREFIX + name));
   }
 }

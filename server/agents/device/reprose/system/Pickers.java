@@ -3,7 +3,6 @@ package reprose.system;
 import android.app.Activity;
 import android.content.ClipDescription;
 import android.content.Intent;
-import android.graphics.BitmapFactory;
 import android.net.Uri;
 import android.provider.MediaStore;
 import java.io.File;
@@ -32,6 +31,9 @@ final class Pickers {
     return switch (String.valueOf(request.getAction())) {
       case MediaStore.ACTION_IMAGE_CAPTURE ->
           List.of(choice("Take picture", () -> takePicture(request)));
+      case Intent.ACTION_OPEN_DOCUMENT_TREE ->
+          List.of(
+              choice("Use this folder", () -> new Intent().setData(Documents.tree("Download"))));
       case Intent.ACTION_CREATE_DOCUMENT -> List.of(choice("Save", () -> create(request)));
       case Intent.ACTION_PICK,
               MediaStore.ACTION_PICK_IMAGES,
@@ -131,8 +133,7 @@ final class Pickers {
     byte[] picture = SamplePicture.PNG;
     if (!(request.getExtras() != null
         && request.getExtras().get(MediaStore.EXTRA_OUTPUT) instanceof Uri output)) {
-      return new Intent()
-          .putExtra("data", BitmapFactory.decodeByteArray(picture, 0, picture.length));
+      return new Intent().putExtra("data", SamplePicture.bitmap());
     }
     try (OutputStream out =
         AppProcess.application().getContentResolver().openOutputStream(output)) {
@@ -143,7 +144,7 @@ final class Pickers {
     return null;
   }
 
-  private static String typeOf(File file) {
+  static String typeOf(File file) {
     String type = URLConnection.guessContentTypeFromName(file.getName());
     return type == null ? "application/octet-stream" : type;
   }

@@ -1,5 +1,7 @@
 package reprose.system;
 
+import android.graphics.Bitmap;
+import android.graphics.BitmapFactory;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -14,6 +16,10 @@ final class SamplePicture {
   static final byte[] PNG = encode();
 
   private SamplePicture() {}
+
+  static Bitmap bitmap() {
+    return BitmapFactory.decodeByteArray(PNG, 0, PNG.length);
+  }
 
   private static byte[] encode() {
     // Each row starts with the number of its filter, which is none.

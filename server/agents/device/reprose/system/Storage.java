@@ -1,6 +1,7 @@
 package reprose.system;
 
 import android.os.Environment;
+import android.os.storage.StorageVolume;
 import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -10,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
+import org.robolectric.shadows.StorageVolumeBuilder;
 import reprose.boot.Call;
 import reprose.boot.FileJail;
 import reprose.boot.Hook;
@@ -60,6 +62,7 @@ public final class Storage {
       folders.addAll(FileJail.UNREADABLE);
       folders.addAll(FileJail.STORAGE_LINKS);
       for (String folder : folders) new File(root, folder).mkdirs();
+      Kernel.writeFiles();
     }
     File data = new File(root, FileJail.dataFolder());
     File shared = new File(root, FileJail.SHARED_STORAGE);
@@ -79,7 +82,7 @@ public final class Storage {
     Files.write(file, contents);
   }
 
-  private static void delete(File file) {
+  static void delete(File file) {
     File[] children = file.listFiles();
     if (children != null) {
       for (File child : children) delete(child);
@@ -118,6 +121,35 @@ public final class Storage {
     if (FileJail.allows(folder.getPath(), FileJail.Access.WRITE))
       new File(FileJail.onHost(folder.getPath())).mkdirs();
     return call.method.endsWith("s") ? new File[] {folder} : folder;
+  }
+
+  @Hook(
+      "android.os.storage.StorageManager#getVolumeList,getStorageVolumes,getPrimaryStorageVolume,getPrimaryVolume,getStorageVolume")
+  public static Object volumes(Call call) {
+    if (Options.API < 24) return Call.PROCEED;
+    boolean isElsewhere =
+        call.first(File.class) != null
+            && !call.first(File.class).getPath().matches("/(storage/emulated|sdcard).*");
+    StorageVolume volume =
+        new StorageVolumeBuilder(
+                "emulated",
+                SHARED,
+                "Internal shared storage",
+                android.os.Process.myUserHandle(),
+                Environment.MEDIA_MOUNTED)
+            .setIsPrimary(true)
+            .setIsEmulated(true)
+            .build();
+    return switch (call.method) {
+      case "getVolumeList" -> new StorageVolume[] {volume};
+      case "getStorageVolumes" -> new ArrayList<>(List.of(volume));
+      default -> isElsewhere ? null : volume;
+    };
+  }
+
+  @Hook("android.os.storage.StorageManager#getAllocatableBytes")
+  public static Object freeBytes(Call call) {
+    return FREE_BYTES;
   }
 
   @Hook(

@@ -77,13 +77,15 @@ final class SystemProviders extends ContentProvider {
   }
 
   static void register() {
-    for (String authority : PERMISSIONS.keySet()) {
-      ProviderInfo info = new ProviderInfo();
-      info.authority = authority;
-      ContentProvider provider = new SystemProviders();
-      provider.attachInfo(AppProcess.application(), info);
-      ShadowContentResolver.registerProviderInternal(authority, provider);
-    }
+    for (String authority : PERMISSIONS.keySet()) register(authority, new SystemProviders());
+    register(Documents.AUTHORITY, new Documents());
+  }
+
+  private static void register(String authority, ContentProvider provider) {
+    ProviderInfo info = new ProviderInfo();
+    info.authority = authority;
+    provider.attachInfo(AppProcess.application(), info);
+    ShadowContentResolver.registerProviderInternal(authority, provider);
   }
 
   @Override

@@ -85,7 +85,7 @@ public final class Task {
     }
   }
 
-  private static Intent launchIntent() {
+  static Intent launchIntent() {
     Intent intent =
         AppProcess.application().getPackageManager().getLaunchIntentForPackage(Options.PACKAGE);
     if (intent == null)

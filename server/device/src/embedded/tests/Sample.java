@@ -53,12 +53,27 @@ public final class Sample {
     }
   }
 
+  abstract static class Flat implements Shape {}
+
+  /** R8 makes its call name the interface, which is not one of its own. */
+  static final class Dot extends Flat {
+    @Override
+    public double area() {
+      return 0;
+    }
+
+    @Override
+    public String describe() {
+      return "dot of " + super.describe();
+    }
+  }
+
   public static void main(String[] args) {
     for (int seed = -3 - args.length; seed < 5; seed++) {
       numbers(seed * 1_234_567, seed * 98_765_432_101L, seed / 3f, seed / 7d);
       arrays(seed);
       control(seed);
-      out.add(Shape.of(seed).describe());
+      out.add((seed == 2 ? new Dot() : Shape.of(seed)).describe());
     }
     List<String> words = new ArrayList<>(List.of("ccc", "a", "bb"));
     words.sort(Comparator.comparing(String::length));
@@ -97,6 +112,7 @@ public final class Sample {
     shorts[at] -= 100;
     flags[at] ^= true;
     add(ints, longs, floats, doubles, bytes, shorts, (int) chars[at], flags, new int[at][2]);
+    add(new boolean[at][1], long.class, void.class, double[].class);
   }
 
   private static void control(int seed) {

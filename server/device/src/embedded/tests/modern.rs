@@ -144,8 +144,8 @@ fn an_allowed_network_is_reached_also_from_a_spare_jvm() {
         client.write_all(b"HTTP/1.1 200 OK\r\nContent-Length: 4\r\n\r\nreal").unwrap();
     });
     let mut first = start_on("release", 26, &Network::Allowed);
-    first.jvm.kill();
     first.keep_spare();
+    first.reset().unwrap();
     let spare = spare::process_id();
     let device = &mut start_on("release", 26, &Network::Allowed);
     assert_eq!((Some(device.process_id()), spare::process_id()), (spare, None));

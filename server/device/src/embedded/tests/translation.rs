@@ -32,7 +32,8 @@ fn translated_dex_computes_what_its_source_does() {
     let expected = output(java().args(["-cp", "sample", "Sample"]));
     assert!(expected.lines().count() > 100);
 
-    let keep = "-keep class Sample { public static void main(...); }\n-allowaccessmodification";
+    let keep = "-keep class Sample { public static void main(...); }\n-allowaccessmodification\n\
+        -keep,allowobfuscation class Sample$Flat, Sample$Shape { *; }";
     fs::write(file("rules"), keep).unwrap();
     for (tool, options) in [
         ("D8", &["--debug", "--min-api", "26", "--no-desugaring"][..]),
