@@ -133,3 +133,21 @@ fn each_obstacle_has_its_own_message() {
     server.use_in(&mut by_variable).env("ANDROID_SERIAL", &stranger.serial);
     assert_refused(finish(&mut by_variable), 3, "has not authorized this computer");
 }
+
+#[test]
+fn the_real_android_plug_in_builds_a_test_for_the_phone() {
+    if std::env::var_os("REPROSE_TEST_GRADLE").is_none() {
+        return eprintln!("skipped: it needs Gradle 8, the Android SDK, and REPROSE_TEST_GRADLE=1");
+    }
+    let (server, scratch) = (Server::start(), Scratch::with_project());
+    let phone = server.plug(Model::EMULATOR);
+    let test = scratch.write(
+        "OneTest.java",
+        "package a; public class OneTest extends org.reprose.notes.support.NotesTestCase {
+             @org.junit.Test public void runs() {} }",
+    );
+    let run = on(&server, &["replay", &test, "--app", &scratch.path("project"), "--device", "adb"]);
+    assert_refused(run, 3, "all is in order");
+    let runner = "#runs org.reprose.notes.test/androidx.test.runner.AndroidJUnitRunner";
+    assert!(phone.android().commands.iter().any(|line| line.ends_with(runner)));
+}

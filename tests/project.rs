@@ -3,7 +3,7 @@
 
 mod common;
 
-use std::{env, fs, process::Command};
+use std::{env, fs};
 
 use common::{Run, Scratch, command, finish, fixture, reprose};
 
@@ -15,23 +15,13 @@ case "$*" in
 *) printf '* What went wrong:\nNo such task.\n'; exit 1;;
 esac"#;
 
-/// A copy of the fixture project, in `project/`.
-fn copy() -> Scratch {
-    let scratch = Scratch::new();
-    let copied = Command::new("cp")
-        .args(["-R", &fixture("project"), &fixture("app"), &scratch.path("")])
-        .status();
-    assert!(copied.unwrap().success());
-    scratch
-}
-
 fn inside(scratch: &Scratch, arguments: &[&str]) -> Run {
     finish(command(arguments).current_dir(scratch.path("project/app/src")))
 }
 
 #[test]
 fn the_project_that_reprose_is_in_is_built_and_gets_a_test_like_its_own() {
-    let scratch = copy();
+    let scratch = Scratch::with_project();
     scratch.write("project/gradlew", WRAPPER);
     scratch.write("project/local.properties", "sdk.dir=gradle");
     let calls = || fs::read_to_string(scratch.path("project/calls")).unwrap_or_default();
@@ -83,7 +73,7 @@ fn the_project_that_reprose_is_in_is_built_and_gets_a_test_like_its_own() {
 
 #[test]
 fn an_obfuscated_app_shows_a_clear_reports_crash_in_a_test_with_r_id() {
-    let scratch = copy();
+    let scratch = Scratch::with_project();
     let outputs = "project/app/build/outputs";
     scratch.write(
         &format!("{outputs}/apk/buggy/release/app.apk"),
@@ -130,7 +120,7 @@ fn the_real_android_plug_in_builds_the_app_and_compiles_the_test() {
     if env::var_os("REPROSE_TEST_GRADLE").is_none() {
         return eprintln!("skipped: it needs Gradle 8, the Android SDK, and REPROSE_TEST_GRADLE=1");
     }
-    let scratch = copy();
+    let scratch = Scratch::with_project();
     let run = inside(&scratch, &["reproduce", &fixture("reports/permission-denied.md")]);
     assert!(
         run.assert_status(0).file("test").contains("R.id.") && !run.stderr.contains("compile"),

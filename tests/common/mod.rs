@@ -46,6 +46,15 @@ impl Scratch {
         Self(tempfile::Builder::new().prefix("réprose test ").tempdir().unwrap())
     }
 
+    /// With a copy of the fixture's Gradle project, in `project/`.
+    pub fn with_project() -> Self {
+        let scratch = Self::new();
+        let mut copy = Command::new("cp");
+        copy.args(["-R", &fixture("project"), &fixture("app"), &scratch.path("")]);
+        assert!(copy.status().unwrap().success());
+        scratch
+    }
+
     pub fn path(&self, name: &str) -> String {
         self.0.path().join(name).display().to_string()
     }

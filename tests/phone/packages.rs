@@ -61,6 +61,13 @@ impl Android {
                 self.has_run = false;
                 self.packages.retain(|name, _| verb == "clear" || name != package);
             }
+            ["list", "instrumentation"] => {
+                let line = |(name, it): (&String, &Package)| {
+                    let (runner, target) = it.instruments.as_ref()?;
+                    Some(format!("instrumentation:{name}/{runner} (target={target})\n"))
+                };
+                return Some(self.packages.iter().filter_map(line).collect());
+            }
             ["resolve-activity", ..] => {
                 return Some("priority=0 preferredOrder=0\norg.desk/.Desk\n".into());
             }
@@ -129,7 +136,9 @@ impl Android {
         let name = format!("{}.java", class.rsplit('.').next().unwrap());
         let mut sources =
             fs::read_dir(&self.folder).unwrap().flatten().map(|it| it.path().join(&name));
-        let (source, target) = (sources.find(|it| it.is_file()).unwrap(), target.clone());
+        let (Some(source), target) = (sources.find(|it| it.is_file()), target.clone()) else {
+            return refuse("all is in order, but a stand-in cannot run dex code");
+        };
         let run = self.device(&target).run_test(&source).unwrap();
         self.stop();
         let status = |code: i32, more: &str| {

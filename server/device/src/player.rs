@@ -8,6 +8,7 @@ use crate::{
 /// Espresso refuses to touch a view that shows less of itself.
 pub const WELL_SHOWN_PERCENT: u8 = 90;
 const MOST_SCROLLS: usize = 60;
+const MOST_WAITS: usize = 4;
 
 /// Plays events on a device: finds their widgets, and scrolls to them where it must.
 pub struct Player<'a> {
@@ -92,6 +93,21 @@ impl<'a> Player<'a> {
 
     /// `None` if the event's widget is not there, or the app has failed before it.
     pub fn play(&mut self, event: &Event) -> Result<Option<Played>> {
+        // A phone looks idle while its app waits for a timer or for the network.
+        for _ in 0..MOST_WAITS {
+            let is_late = match event {
+                Event::Expect(check @ (Check::Shown | Check::Absent), on) => {
+                    check.holds(on, self.screen()) == Some(false)
+                }
+                _ => event.selector().is_some_and(|it| it.find(self.screen()).is_none()),
+            };
+            let may_scroll =
+                self.screen().main_list().is_some() && !matches!(event, Event::Expect(..));
+            if !self.screen().is_clipped || !is_late || may_scroll || self.failure().is_some() {
+                break;
+            }
+            self.now = self.device.perform(&Input::Wait { millis: 1000 })?;
+        }
         let mut scrolled = false;
         let widget = match event {
             Event::Expect(Check::Shown | Check::Absent, on) => on.find(self.screen()),

@@ -25,6 +25,7 @@ const ANIMATIONS: [&str; 3] =
     ["window_animation_scale", "transition_animation_scale", "animator_duration_scale"];
 /// `FLAG_ACTIVITY_NEW_TASK | FLAG_ACTIVITY_RESET_TASK_IF_NEEDED`, as a launcher sets them.
 const LAUNCHER_FLAGS: &str = "0x10200000";
+const MOST_OPENING_STEPS: usize = 6;
 const PNG: &[u8] = b"\x89PNG\r\n";
 
 pub(super) struct Session {
@@ -198,15 +199,30 @@ impl Session {
             self.rotate(Orientation::Portrait)?.ok();
         }
         let mut now = self.perform(&Input::Launch)?;
-        // Android shows an old app's permissions, and a warning about its age, before the app.
-        for _ in 0..2 {
-            let Foreground::Other(name) = &now.screen.foreground else { break };
-            let button =
-                if name.contains("DeprecatedTarget") { "button1" } else { "continue_button" };
-            let mut widgets = now.screen.widgets.iter();
-            let found = widgets.find(|widget| widget.id.as_deref() == Some(button));
-            let Some(at) = found.and_then(|widget| widget.touch) else { break };
-            now = self.perform(&Input::Tap { at })?;
+        let mut has_retried = false;
+        for _ in 0..MOST_OPENING_STEPS {
+            let Screen { foreground, widgets, .. } = &now.screen;
+            let button = |id: &str| widgets.iter().find(|it| it.id.as_deref() == Some(id))?.touch;
+            let next = match foreground {
+                _ if now.failure.is_some() => None,
+                // Android shows an old app's permissions, and a warning about its age, first.
+                Foreground::Other(name) => button(if name.contains("DeprecatedTarget") {
+                    "button1"
+                } else {
+                    "continue_button"
+                })
+                .map(|at| Input::Tap { at }),
+                // Clearing an app's data can still end a process that starts just after it.
+                Foreground::Home => {
+                    (!std::mem::replace(&mut has_retried, true)).then_some(Input::Launch)
+                }
+                // A splash screen has nothing to tap.
+                Foreground::Activity(_) => {
+                    (!widgets.iter().any(|it| it.clickable)).then_some(Input::Wait { millis: 1000 })
+                }
+            };
+            let Some(next) = next else { break };
+            now = self.perform(&next)?;
         }
         Ok(now)
     }

@@ -79,6 +79,7 @@ fn manifest(app: &App, api: u32) -> Vec<u8> {
     let activities = helpers
         .iter()
         .map(|class| element("activity", vec![name(class), ("exported", Value::True)]));
+    let runner_library = element("uses-library", vec![name("android.test.runner")]);
     let levels =
         vec![("minSdkVersion", Value::Number(21)), ("targetSdkVersion", Value::Number(api))];
     let children = vec![
@@ -87,7 +88,7 @@ fn manifest(app: &App, api: u32) -> Vec<u8> {
             "instrumentation",
             vec![name(RUNNER), ("targetPackage", Value::Text(&app.package))],
         ),
-        Element { children: activities.collect(), ..element("application", Vec::new()) },
+        Element { children: activities.chain([runner_library]).collect(), ..element("application", Vec::new()) },
     ];
     let package = package(app);
     let attributes = vec![("package", Value::Text(&package))];

@@ -69,3 +69,53 @@ impl Source<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use reprose_device::Widget;
+
+    use super::*;
+
+    fn conventions() -> Conventions {
+        Conventions {
+            namespace: "org.shop".into(),
+            package: "org.shop.ui".into(),
+            ids: ["pay", "title", "in"].map(String::from).into(),
+            runner: Some("org.shop.ui.Runner".into()),
+            base_class: Some("org.base.Screen".into()),
+            uses_hilt: true,
+            needs_hilt_rule: true,
+            is_kotlin: true,
+        }
+    }
+
+    #[test]
+    fn r_id_is_used_only_where_it_is_sure_to_be_right() {
+        let (conventions, mut source) =
+            (conventions(), Source::new(Language::Kotlin, "org.shop.free"));
+        source.conventions = Some(&conventions);
+        let title = Widget { id: Some("title".into()), has_android_id: true, ..Widget::default() };
+        source.look_at(&Screen { widgets: vec![title], ..Screen::default() });
+        let by_name =
+            ["title", "in", "snackbar_text"].map(|id| format!("withResourceName(\"{id}\")"));
+        assert_eq!(["title", "in", "snackbar_text"].map(|id| source.with_id(id)), by_name);
+        assert_eq!(source.with_id("pay"), "withId(R.id.pay)");
+        assert!(
+            source.header().starts_with("package org.shop.ui\n")
+                && source.header().ends_with("import org.shop.R")
+        );
+    }
+
+    #[test]
+    fn the_class_is_declared_like_the_projects() {
+        let (conventions, mut source) = (conventions(), Source::new(Language::Kotlin, "org.shop"));
+        source.conventions = Some(&conventions);
+        let expected = "@HiltAndroidTest\n@RunWith(Runner::class)\nclass ATest : Screen() {\n    \
+                        @get:Rule(order = -2) val hilt = HiltAndroidRule(this)";
+        assert_eq!(source.declaration("ATest"), expected);
+        assert!(
+            source.header().contains("import org.base.Screen")
+                && !source.header().contains("ui.Runner")
+        );
+    }
+}
