@@ -90,6 +90,20 @@ fn a_report_is_reproduced_on_an_old_phone_and_a_split_app() {
 }
 
 #[test]
+fn a_person_at_the_phone_is_recorded_up_to_the_crash() {
+    let (server, scratch) = (Server::start(), Scratch::new());
+    let phone = server.plug(Model::EMULATOR);
+    phone.android().person =
+        &["Get started", "disc", "title", "\"Mi\"", "\"lk\"", "add_location", "Deny"];
+    let (app, out) = (fixture("app/buggy.apk"), scratch.path(""));
+    let run = on(&server, &["record", "--app", &app, "--out", &out, "--device", "adb"]);
+    let events = "tap text=\"Get started\"\ntap id=disc\ntype \"Milk\" into id=title\n\
+                  tap id=add_location\ntap id=permission_deny_button\n";
+    assert!(run.assert_status(0).file("trace").ends_with(events), "{}", run.file("trace"));
+    assert!(run.text("failure").starts_with("SecurityException"));
+}
+
+#[test]
 fn each_obstacle_has_its_own_message() {
     let server = Server::start();
     let only = ["--device", "adb"];

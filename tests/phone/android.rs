@@ -36,6 +36,8 @@ pub struct Android {
     /// The cable is pulled at the first command that begins so.
     pub unplug_at: Option<&'static str>,
     pub commands: Vec<String>,
+    /// What a person does once `getevent` runs: taps on these ids or texts, and types what is quoted.
+    pub person: &'static [&'static str],
     /// Android's settings by their keys, and also `night` and `locale`.
     pub settings: BTreeMap<String, String>,
     pub files: BTreeMap<String, Vec<u8>>,
@@ -70,6 +72,7 @@ impl Android {
             is_unplugged: false,
             unplug_at: None,
             commands: Vec::new(),
+            person: &[],
             settings: settings.map(|(key, value)| (key.into(), value.into())).into(),
             files: BTreeMap::new(),
             packages: BTreeMap::new(),

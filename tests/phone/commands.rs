@@ -39,6 +39,7 @@ impl Android {
                 u8::from(self.model.is_emulator),
                 self.model.api
             ),
+            ["getevent", "-lp"] => "add device 1: /dev/input/event2\n    ABS_MT_POSITION_X : value 0, min 0, max 8220, fuzz 0\n    ABS_MT_POSITION_Y : value 0, min 0, max 14620, fuzz 0\n".into(),
             ["wm", "size"] => "Physical size: 1440x2560\nOverride size: 822x1462\n".into(),
             ["settings", "get", _, key] => format!("{}\n", setting(key)),
             ["cmd", "uimode", "night"] => format!("Night mode: {}\n", setting("night")),

@@ -8,6 +8,7 @@ mod commands;
 mod daemon;
 mod dump;
 mod packages;
+mod person;
 mod services;
 
 use std::{

@@ -39,6 +39,11 @@ pub fn run(service: &str, stream: &mut Stream, android: &Mutex<Android>) -> io::
             android.lock().unwrap().is_automated = false;
             ended.map(|()| Vec::new())?
         }
+        ["getevent", "-lt"] => {
+            drop(phone);
+            super::person::act(android, |lines| frame(stream, STDOUT, lines.as_bytes()))?;
+            return io::copy(stream, &mut io::sink()).map(drop);
+        }
         _ => {
             let size = words
                 .iter()

@@ -4,10 +4,6 @@
 
 use std::{
     env,
-    io::{BufRead, BufReader, Write},
-    process::{Child, Stdio},
-    sync::mpsc::{self, Receiver, RecvTimeoutError},
-    thread,
     time::{Duration, Instant},
 };
 
@@ -17,6 +13,7 @@ use serde_json::{Value, json};
 use super::{
     changes::{Changes, Until},
     client::{Adb, quote},
+    stream::Stream,
     tools,
 };
 use crate::Input;
@@ -29,9 +26,7 @@ const START_PATIENCE: Duration = Duration::from_secs(15);
 const PATIENCE: Duration = Duration::from_secs(60);
 
 pub(super) struct Channel {
-    adb: Adb,
-    child: Child,
-    lines: Receiver<String>,
+    stream: Stream,
     /// The first line that was no reply.
     noise: Option<String>,
 }
@@ -59,17 +54,8 @@ impl Channel {
     }
 
     fn spawn(adb: &Adb) -> Result<Self> {
-        let mut command = adb.command();
-        command.args(["shell", &format!("CLASSPATH={FILE} app_process / reprose.phone.Main 2>&1")]);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-        let mut child = command.spawn().map_err(|error| Error::Missing(error.to_string()))?;
-        let (sender, lines) = mpsc::channel();
-        let output = child.stdout.take().map(BufReader::new);
-        thread::spawn(move || {
-            let mut all = output.into_iter().flat_map(|it| it.split(b'\n')).map_while(Result::ok);
-            all.try_for_each(|line| sender.send(String::from_utf8_lossy(&line).into_owned()))
-        });
-        let mut channel = Self { adb: adb.clone(), child, lines, noise: None };
+        let command = format!("CLASSPATH={FILE} app_process / reprose.phone.Main 2>&1");
+        let mut channel = Self { stream: Stream::start(adb, &["shell", &command])?, noise: None };
         match channel.receive(START_PATIENCE)? {
             Some(_) => Ok(channel),
             None => {
@@ -93,27 +79,17 @@ impl Channel {
     }
 
     fn ask(&mut self, request: &Value) -> Result<Option<Value>> {
-        let sent =
-            self.child.stdin.as_mut().map(|it| it.write_all(format!("{request}\n").as_bytes()));
-        if matches!(sent, Some(Ok(()))) { self.receive(PATIENCE) } else { Ok(None) }
+        if self.stream.send(&request.to_string()) { self.receive(PATIENCE) } else { Ok(None) }
     }
 
     fn receive(&mut self, patience: Duration) -> Result<Option<Value>> {
         let deadline = Instant::now() + patience;
-        while Instant::now() < deadline {
-            let line = self.lines.recv_timeout(Duration::from_millis(50));
-            self.adb.job.check()?;
-            match line {
-                Ok(line) => match line.strip_prefix(MARK) {
-                    Some(reply) => return Ok(serde_json::from_str(reply).ok()),
-                    None => {
-                        tracing::debug!(line);
-                        self.noise.get_or_insert(line.trim().into());
-                    }
-                },
-                Err(RecvTimeoutError::Disconnected) => break,
-                Err(RecvTimeoutError::Timeout) => {}
+        while let Some(line) = self.stream.line(deadline)?.filter(|_| Instant::now() < deadline) {
+            if let Some(reply) = line.strip_prefix(MARK) {
+                return Ok(serde_json::from_str(reply).ok());
             }
+            tracing::debug!(line);
+            self.noise.get_or_insert(line);
         }
         Ok(None)
     }
@@ -122,13 +98,7 @@ impl Channel {
 impl Drop for Channel {
     /// Android allows one connection to accessibility, so the next user needs this one gone.
     fn drop(&mut self) {
-        if let Some(mut input) = self.child.stdin.take() {
-            let _ = input.write_all(b"{\"command\":\"exit\"}\n");
-        }
-        let deadline = Instant::now() + Duration::from_secs(2);
-        while Instant::now() < deadline && matches!(self.child.try_wait(), Ok(None)) {
-            thread::sleep(Duration::from_millis(5));
-        }
-        let _ = (self.child.kill(), self.child.wait());
+        self.stream.send(r#"{"command":"exit"}"#);
+        self.stream.close();
     }
 }

@@ -9,10 +9,11 @@ use crate::Bounds;
 #[derive(Debug)]
 pub(super) struct Hierarchy {
     /// In quarter turns.
-    rotation: u32,
+    pub rotation: u32,
     /// The one with the focus, then any of the same app above it. Never empty.
     pub windows: Vec<Layer>,
-    pub has_keyboard: bool,
+    /// Its bounds are empty where the dump does not give them.
+    pub keyboard: Option<Bounds>,
 }
 
 #[derive(Debug)]
@@ -63,7 +64,8 @@ impl Hierarchy {
         let package = layers[active].package().to_owned();
         Ok(Self {
             rotation: trees().find_map(|it| it.attribute("rotation")?.parse().ok()).unwrap_or(0),
-            has_keyboard: all().any(|it| it.attribute("type") == Some("TYPE_INPUT_METHOD")),
+            keyboard: (all().find(|it| it.attribute("type") == Some("TYPE_INPUT_METHOD")))
+                .map(|it| it.attribute("bounds").and_then(bounds).unwrap_or_default()),
             windows: layers.drain(active..).filter(|layer| layer.package() == package).collect(),
         })
     }
@@ -201,7 +203,7 @@ mod tests {
         let layers: Vec<_> =
             dump.windows.iter().map(|it| it.nodes[0].get("text").unwrap()).collect();
         assert_eq!(
-            (layers, dump.has_keyboard, dump.size((9, 16))),
+            (layers, dump.keyboard.is_some(), dump.size((9, 16))),
             (vec!["1", "2"], true, (16, 9))
         );
     }

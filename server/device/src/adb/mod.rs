@@ -16,10 +16,12 @@ mod phone;
 mod scrolling;
 mod session;
 mod stack;
+mod stream;
 mod system;
 mod test_apk;
 mod tools;
 mod touch;
+mod watch;
 mod widgets;
 
 use std::{
@@ -34,6 +36,7 @@ pub use client::finding;
 pub use phone::Phone;
 use reprose_support::{Cache, Job, Result};
 pub use tools::fetch;
+pub use watch::{Pose, Watch};
 
 use self::session::Session;
 use crate::{Device, Input, Observation, embedded::TestRun};
@@ -75,7 +78,7 @@ impl Connected {
     /// Installs the app, and clears its data at every reset: the caller has the user's consent.
     pub fn start(phone: &Phone, app: &App, cache: &Cache, job: &Job) -> Result<Self> {
         static USERS: AtomicU64 = AtomicU64::new(1);
-        let mut shared = phone.session.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut shared = lock(&phone.session);
         let session = match shared.upgrade() {
             Some(session) => session,
             None => Arc::new(Mutex::new(Session::open(phone, app, cache, job)?)),
@@ -102,7 +105,7 @@ impl Connected {
     }
 
     fn session(&self) -> MutexGuard<'_, Session> {
-        self.session.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.session)
     }
 
     fn resume(&self) -> Result<MutexGuard<'_, Session>> {
@@ -115,6 +118,10 @@ impl Connected {
         }
         Ok(session)
     }
+}
+
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Device for Connected {

@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use reprose_support::Result;
 
-use super::{focus::Focus, hierarchy::Hierarchy, logcat, session::Session, widgets::Reader};
-use crate::{Failure, Foreground, Input, Observation, Screen};
+use super::{Pose, focus::Focus, hierarchy::Hierarchy, logcat, session::Session, widgets::Reader};
+use crate::{Bounds, Failure, Foreground, Input, Observation, Orientation, Screen};
 
 pub(super) const DUMP_FILE: &str = "/data/local/tmp/reprose-window.xml";
 /// Android calls an app hung after 5 s, and can take several times as long to log that.
@@ -26,7 +26,7 @@ const SAFE_TO_TOUCH: [&str; 6] = [
 impl Session {
     pub(super) fn observe(&mut self, input: &Input) -> Result<Observation> {
         let deadline = Instant::now() + LONGEST_WAIT;
-        let (mut toasts, mut may_close_keyboard) = (Vec::new(), true);
+        let (mut toasts, mut may_close_keyboard) = (Vec::new(), self.pose.is_none());
         for tries in 1.. {
             let dump = self.dump(&mut toasts)?;
             let focus = Focus::read(&self.adb)?;
@@ -46,6 +46,7 @@ impl Session {
                     self.press("KEYCODE_BACK")?;
                 }
                 Ok(dump) => {
+                    self.note_pose(&dump)?;
                     self.screen = Screen { toasts, ..self.read(&dump, &focus, input) };
                     return Ok(Observation { screen: self.screen.clone(), failure: None });
                 }
@@ -113,8 +114,23 @@ impl Session {
         Ok(failure)
     }
 
+    fn note_pose(&mut self, dump: &Hierarchy) -> Result<()> {
+        if self.pose.is_some() {
+            let (width, height) = dump.size(self.size);
+            let usual = Bounds { left: 0, top: height * 55 / 100, right: width, bottom: height };
+            let place = dump.keyboard.filter(|it| it.height() > 0).unwrap_or(usual);
+            self.pose = Some(Pose {
+                quarter_turns: dump.rotation % 4,
+                keyboard: self.shows_keyboard(dump)?.then_some(place),
+            });
+            self.orientation =
+                if width > height { Orientation::Landscape } else { Orientation::Portrait };
+        }
+        Ok(())
+    }
+
     fn shows_keyboard(&self, dump: &Hierarchy) -> Result<bool> {
-        if !dump.has_keyboard && !dump.has_focused_field() {
+        if dump.keyboard.is_none() && !dump.has_focused_field() {
             return Ok(false);
         }
         let state = self.adb.shell(&["dumpsys", "input_method"])?;

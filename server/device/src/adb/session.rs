@@ -10,7 +10,7 @@ use std::{
 use reprose_support::{Cache, Error, Job, Result};
 
 use super::{
-    App, Phone,
+    App, Phone, Pose,
     changes::{Changes, Until},
     channel::Channel,
     client::{Adb, quote},
@@ -52,6 +52,8 @@ pub(super) struct Session {
     pub dumps_windows: bool,
     /// The app's files that are on the device.
     pub installed: Vec<PathBuf>,
+    /// Set while a person uses the phone.
+    pub pose: Option<Pose>,
 }
 
 impl Session {
@@ -80,6 +82,7 @@ impl Session {
             orientation: Orientation::Portrait,
             dumps_windows: phone.api >= 31,
             installed: Vec::new(),
+            pose: None,
         };
         session.wake()?;
         job.progress("installing the app");

@@ -88,7 +88,10 @@ fn manifest(app: &App, api: u32) -> Vec<u8> {
             "instrumentation",
             vec![name(RUNNER), ("targetPackage", Value::Text(&app.package))],
         ),
-        Element { children: activities.chain([runner_library]).collect(), ..element("application", Vec::new()) },
+        Element {
+            children: activities.chain([runner_library]).collect(),
+            ..element("application", Vec::new())
+        },
     ];
     let package = package(app);
     let attributes = vec![("package", Value::Text(&package))];

@@ -1,12 +1,13 @@
 //! Where traces come from: a person at the app, and other tools' recordings.
 
+mod finger;
 mod page;
 mod resolve;
 
 use std::path::Path;
 
 use reprose_device::{End, Event, Failure, Player, Touch};
-use reprose_import::{Action, Recording};
+use reprose_import::{Action, Recording, Touchscreen};
 use reprose_report::Exception;
 use reprose_support::{Cache, Error, Job, Result};
 use resolve::resolve;
@@ -15,6 +16,7 @@ use crate::{
     App, GeneratedFile, Options, devices,
     minimize::{failure_signature, trace_text},
     oracle::describe_failure,
+    running::BackEnd,
 };
 
 /// The capture library, which is one file to add to an app.
@@ -36,8 +38,8 @@ struct Recorder<'a> {
     events: Vec<Event>,
 }
 
-/// Lets a person use the app through a page, whose address `announce` is to show. It ends when the
-/// app fails, the person finishes or the job is cancelled.
+/// Lets a person use the app on their phone, or through a page. `announce` is to show how. It ends
+/// when the app fails, the person finishes or the job is cancelled.
 pub fn record(
     app: &App,
     options: &Options,
@@ -46,8 +48,23 @@ pub fn record(
 ) -> Result<Captured> {
     let api = devices::levels(app, options, &[])?[0];
     let mut device = devices::start(app, api, options, &Cache::locate()?, job)?;
+    let watch = match &device.back_end {
+        BackEnd::Connected(phone) => Some(phone.watch()?),
+        BackEnd::Embedded(_) => None,
+    };
     let mut recorder = Recorder::start(Player::new(&mut device), &options.setup)?;
-    let ended = page::serve(&mut recorder, announce, job);
+    let ended = match watch.map(|watch| (Touchscreen::described(&watch.description), watch)) {
+        Some((Some(touchscreen), mut watch)) => watch.begin().and_then(|()| {
+            announce("Use the app on the device, and end with Ctrl-C.");
+            finger::follow(&mut recorder, &mut watch, touchscreen, job)
+        }),
+        denied => {
+            if denied.is_some() {
+                tracing::warn!("the device does not let adb read its touchscreen, so use the page");
+            }
+            page::serve(&mut recorder, announce, job)
+        }
+    };
     let mut captured = recorder.finish(options, api, None);
     // What was recorded is kept, whatever ended the recording.
     captured.warnings.extend(ended.err().filter(|_| job.check().is_ok()).map(|it| it.to_string()));
@@ -126,11 +143,15 @@ impl<'a> Recorder<'a> {
         if self.player.play(&event)?.is_none() {
             return Ok(false);
         }
+        self.keep(event);
+        Ok(true)
+    }
+
+    fn keep(&mut self, event: Event) {
         if let Event::Type(_, field) = &event {
             self.events.pop_if(|last| matches!(last, Event::Type(_, it) | Event::Touch(Touch::Tap, it) if it == field));
         }
         self.events.push(event);
-        Ok(true)
     }
 
     fn finish(&self, options: &Options, api: u32, reported: Option<Exception>) -> Captured {

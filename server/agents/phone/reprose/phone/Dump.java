@@ -38,6 +38,9 @@ final class Dump {
     boolean isKeyboard = window.getType() == AccessibilityWindowInfo.TYPE_INPUT_METHOD;
     xml.append("<window");
     put("type", isApp ? "TYPE_APPLICATION" : isKeyboard ? "TYPE_INPUT_METHOD" : "TYPE_SYSTEM");
+    Rect bounds = new Rect();
+    window.getBoundsInScreen(bounds);
+    put("bounds", bounds.toShortString());
     put("layer", window.getLayer());
     put("focused", window.isFocused());
     if (Build.VERSION.SDK_INT >= 24) put("title", window.getTitle());
