@@ -107,7 +107,11 @@ fn script(library: &Library) -> String {
     let line = |coordinates: &str, is_whole: bool| {
         let parts: Vec<&str> = coordinates.split(':').collect();
         let kind = parts.get(3).map_or(String::new(), |kind| format!("@{kind}"));
-        format!("    wanted('{}{kind}') {{ transitive = {is_whole} }}\n", parts[..3].join(":"))
+        let classifier = parts.get(4).map_or(String::new(), |it| format!(":{it}"));
+        format!(
+            "    wanted('{}{classifier}{kind}') {{ transitive = {is_whole} }}\n",
+            parts[..3].join(":")
+        )
     };
     let whole = library.with_dependencies.iter().map(|each| line(each, true));
     let dependencies: String =

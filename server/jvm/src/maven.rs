@@ -18,7 +18,7 @@ const CURE: &str =
 pub struct Library<'a> {
     /// What progress messages and errors call it.
     pub name: &'a str,
-    /// Each is `group:artifact:version[:type]`.
+    /// Each is `group:artifact:version[:type[:classifier]]`.
     pub with_dependencies: &'a [&'a str],
     /// The same, but without what they depend on.
     pub alone: &'a [&'a str],
@@ -30,7 +30,7 @@ pub struct Maven {
     program: PathBuf,
 }
 
-/// The file of one artifact, `group:artifact:version[:type]`, which is downloaded on first use.
+/// The file of one artifact, `group:artifact:version[:type[:classifier]]`, which is downloaded on first use.
 pub fn artifact(coordinates: &str, cache: &Cache, job: &Job) -> Result<PathBuf> {
     let name = coordinates.split(':').nth(1).unwrap_or(coordinates);
     let folder =
@@ -175,10 +175,11 @@ fn is_published_by_google(coordinates: &str) -> bool {
 fn dependency(coordinates: &str, extra: &str) -> Result<String> {
     let plain = coordinates.chars().all(|c| c.is_ascii_alphanumeric() || ":._-".contains(c));
     match coordinates.split(':').collect::<Vec<_>>()[..] {
-        [group, artifact, version, ref kind @ ..] if plain && kind.len() <= 1 => Ok(format!(
+        [group, artifact, version, ref kind @ ..] if plain && kind.len() <= 2 => Ok(format!(
             "\n    <dependency><groupId>{group}</groupId><artifactId>{artifact}</artifactId>\
-             <version>{version}</version><type>{}</type>{extra}</dependency>",
-            kind.first().unwrap_or(&"jar")
+             <version>{version}</version><type>{}</type>{}{extra}</dependency>",
+            kind.first().unwrap_or(&"jar"),
+            kind.get(1).map_or(String::new(), |it| format!("<classifier>{it}</classifier>"))
         )),
         _ => Err(Error::BadInput(format!(
             "`{coordinates}` does not name a Maven artifact. Write group:artifact:version."

@@ -82,6 +82,19 @@ impl Matcher {
         found.iter().map(|found| self.phrase_similarity(&wanted, found)).collect()
     }
 
+    /// How alike two whole sentences are in meaning, from 0 to 1. `None` without the models.
+    pub fn closeness(&self, a: &str, b: &str) -> Option<f32> {
+        let cosine = self.models.as_ref()?.cosine(a, b);
+        Some(
+            if lexical::are_opposed(&self.prose(a), &self.prose(b)) {
+                cosine / 2.0
+            } else {
+                cosine
+            }
+            .max(0.0),
+        )
+    }
+
     /// A name for [`Candidate::icon`], if the region (left, top, right, bottom) shows a known icon.
     pub fn recognise_icon(
         &self,

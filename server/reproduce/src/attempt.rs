@@ -8,7 +8,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use reprose_device::{Check, Event, Failure, Player, embedded::TestOutcome};
+use reprose_device::{Check, Event, Failure, Player, Role, embedded::TestOutcome};
 use reprose_matching::Matcher;
 use reprose_report::Report;
 use reprose_support::{Cache, Error, Job, Result};
@@ -32,6 +32,7 @@ const MOST_RESERVE: Duration = Duration::from_secs(22);
 const MOST_REDUCTION: Duration = Duration::from_secs(45);
 /// A failure that came once and not again this often is given up.
 const MOST_FALSE_ALARMS: usize = 4;
+const NO_WEB_CONTENT: &str = "the last screen has a WebView, whose content the embedded device cannot show. Use --device to run on a phone.";
 const A_GUESS: &str = "the steps alone did not fail, and the report has no stack trace to compare with. \
     Ask the reporter whether they did the added events.";
 
@@ -224,10 +225,14 @@ impl Attempt<'_> {
         }
         self.job.progress("writing the test");
         let script = [self.options.setup.clone(), path.only_events()].concat();
+        let is_embedded = !device.is_connected();
         let mut player = Player::new(device);
         let replay = player.replay(&script)?;
         let mut result = write_up.of(&script, &replay);
         result.screenshot = player.screenshot()?;
+        if is_embedded && player.screen().widgets.iter().any(|widget| widget.role == Role::Web) {
+            result.warnings.push(NO_WEB_CONTENT.into());
+        }
         let is_as_written = |outcome: &TestOutcome| match (ending, outcome) {
             (Ending::OtherFailure(failure), _) => {
                 Evidence::Failure(failure.clone()).fails_test(outcome)

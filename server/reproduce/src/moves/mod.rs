@@ -26,6 +26,9 @@ const STEP_REWARD: f32 = 2.5;
 /// A step matched with less than this may be tried, but does not count as done.
 pub(crate) const BELIEVABLE: f32 = 0.45;
 
+/// What the device calls the notification shade.
+const SHADE: &str = "notifications";
+
 /// A few events that the search plays as one.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Move {
@@ -135,6 +138,10 @@ pub(crate) fn opening_launches(report: &Report) -> usize {
 pub(crate) fn names_a_widget(step: &Step) -> bool {
     use Action::{DoubleTap, Generic, LongPress, Tap, Type};
     matches!(step.action, Tap | LongPress | DoubleTap | Type | Generic)
+}
+
+fn is_about_a_notification(step: &Step) -> bool {
+    step.turn_on.is_none() && step.text.to_lowercase().contains("notification")
 }
 
 fn file_path(step: &Step) -> Option<&str> {

@@ -1,10 +1,11 @@
 //! How well each control of a page fits a step.
 
+use reprose_device::Foreground;
 use reprose_matching::{Candidate, Kind, Query};
 use reprose_report::{Action, Position, Region, Step, WidgetWord};
 
 use super::{
-    Guide, file_path,
+    Guide, SHADE, file_path, is_about_a_notification,
     vocabulary::{Stock, stock, stock_verb, submits},
 };
 use crate::page::{Control, Page};
@@ -51,6 +52,10 @@ impl Guide<'_> {
             .as_deref()
             .and_then(stock_verb)
             .filter(|_| !step.exact || step.action == Action::Generic);
+        // "Tap the notification" names none of its words.
+        if page.foreground == Foreground::Other(SHADE.into()) && is_about_a_notification(step) {
+            scores.iter_mut().take(1).for_each(|first| *first = first.max(0.7));
+        }
         let mut data_rank = 0.0;
         for (score, control) in scores.iter_mut().zip(&page.controls) {
             if is_one_of_many && !control.is_item {

@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use reprose_device::{Event, Key, Touch};
+use reprose_device::{Event, Foreground, Key, Touch};
 use reprose_report::{Action, Step};
 
 use super::{
-    Guide, Move, Purpose, Situation,
+    Effect, Guide, Move, Purpose, SHADE, Situation,
     gaps::{ANY_TAP, ODD_VALUES, plain_moves},
-    is_required, names_a_widget,
+    is_about_a_notification, is_required, names_a_widget,
     vocabulary::{Stock, stock},
 };
 use crate::page::{Control, Page, top_level};
@@ -21,6 +21,11 @@ impl Guide<'_> {
         let horizon =
             upcoming.clone().position(|(_, step)| is_required(step)).map_or(3, |at| at + 1);
         let next: Vec<(usize, &Step)> = upcoming.take(horizon).collect();
+        if page.foreground != Foreground::Other(SHADE.into())
+            && next.iter().any(|(_, step)| is_about_a_notification(step))
+        {
+            moves.push(Move::new(vec![Event::Key(Key::Notifications)], 1.0, Effect::Opens));
+        }
         let (pull, approaches) = self.pull(page, &next);
         let trace = &self.hints.trace;
         let on_a_row =
