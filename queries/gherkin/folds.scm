@@ -1,0 +1,9 @@
+[
+  (feature)
+  (rule)
+  (background)
+  (scenario)
+  (examples)
+  (table)
+  (doc_string)
+] @fold
