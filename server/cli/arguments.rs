@@ -72,6 +72,28 @@ pub enum Command {
         after_help = "Examples:\n  reprose minimize crash.steps --app app.apk --out tests/\n  reprose minimize traces/ --method mine"
     )]
     Minimize(crate::minimize::Arguments),
+    /// Check features against their glue: syntax, undefined and ambiguous steps, and lints
+    #[command(
+        after_help = "Examples:\n  reprose check\n  reprose check src/test --format sarif > reprose.sarif"
+    )]
+    Check {
+        /// Features, sources or folders [default: this folder]
+        #[arg(value_name = "PATH")]
+        paths: Vec<PathBuf>,
+        /// How the diagnostics are printed
+        #[arg(long, default_value = "text", conflicts_with = "json")]
+        format: crate::check::Format,
+    },
+    /// Format features in place
+    #[command(after_help = "Example:\n  reprose fmt --check")]
+    Fmt {
+        /// Features or folders [default: this folder]
+        #[arg(value_name = "PATH")]
+        paths: Vec<PathBuf>,
+        /// Change nothing, and exit with 1 if a file would change
+        #[arg(long)]
+        check: bool,
+    },
     /// Run the language server on standard input and output
     Lsp {
         /// Some editors pass it unasked

@@ -5,13 +5,17 @@
 mod arguments;
 mod batch;
 mod capture;
+mod check;
 mod doctor;
 mod explore;
+mod fmt;
 mod inputs;
 mod minimize;
 mod output;
+mod paths;
 mod replay;
 mod reproduce;
+mod sarif;
 mod steps;
 
 use std::process::ExitCode;
@@ -77,6 +81,8 @@ fn run(command: Command, output: &Output) -> Result<Status> {
         Command::Minimize(arguments) => minimize::run(arguments, output),
         Command::Record(arguments) => capture::run_record(arguments, output),
         Command::Import(arguments) => capture::run_import(arguments, output),
+        Command::Check { paths, format } => check::run(&paths, format, output),
+        Command::Fmt { paths, check } => fmt::run(&paths, check, output),
         Command::Lsp { .. } => {
             reprose_reproduce::keep_spare_between_jobs();
             reprose_lsp::serve().map(Status::done_if)

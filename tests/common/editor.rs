@@ -1,4 +1,5 @@
 //! An editor's end of the protocol, talking to the real binary.
+#![allow(dead_code, reason = "each test file uses a part")]
 
 use std::{
     fs,
@@ -20,16 +21,25 @@ const PATIENCE: Duration = Duration::from_secs(900);
 pub struct Editor {
     server: Child,
     incoming: Receiver<Value>,
-    folder: TempDir,
+    root: PathBuf,
+    _scratch: Option<TempDir>,
     requests: u64,
     /// Every message from the server so far.
     pub heard: Vec<Value>,
     /// The answer to `workspace/applyEdit`.
     pub applies_edits: bool,
+    /// The answer to `workspace/configuration`.
+    pub configuration: Value,
 }
 
 pub fn fixture(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(path)
+}
+
+pub fn reprose_lsp() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_reprose"));
+    command.arg("lsp");
+    command
 }
 
 impl Editor {
@@ -37,26 +47,75 @@ impl Editor {
     pub fn start(capabilities: Value, options: Value) -> Self {
         let folder = tempfile::Builder::new().prefix("my project").tempdir().unwrap();
         fs::copy(fixture("app/buggy.apk"), folder.path().join("app.apk")).unwrap();
-        let mut command = Command::new(env!("CARGO_BIN_EXE_reprose"));
-        let mut server =
-            command.arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let mut output = BufReader::new(server.stdout.take().unwrap());
-        let (sender, incoming) = channel();
-        thread::spawn(move || while read(&mut output).is_some_and(|it| sender.send(it).is_ok()) {});
-        let mut editor =
-            Self { server, incoming, folder, requests: 0, heard: Vec::new(), applies_edits: true };
-        let params = json!({ "rootUri": editor.uri(""), "capabilities": capabilities, "initializationOptions": options });
-        editor.ask("initialize", params);
-        editor.notify("initialized", json!({}));
+        let mut editor = Self::spawn(&mut reprose_lsp(), folder.path());
+        editor._scratch = Some(folder);
+        editor
+            .initialize(json!({ "capabilities": capabilities, "initializationOptions": options }));
         editor
     }
 
+    pub fn spawn(command: &mut Command, root: &Path) -> Self {
+        let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut output = BufReader::new(server.stdout.take().unwrap());
+        let (sender, incoming) = channel();
+        thread::spawn(move || while read(&mut output).is_some_and(|it| sender.send(it).is_ok()) {});
+        Self {
+            server,
+            incoming,
+            root: root.into(),
+            _scratch: None,
+            requests: 0,
+            heard: Vec::new(),
+            applies_edits: true,
+            configuration: Value::Null,
+        }
+    }
+
+    /// Gives the server's capabilities.
+    pub fn initialize(&mut self, mut params: Value) -> Value {
+        if params["workspaceFolders"].is_null() {
+            params["rootUri"] = json!(self.uri(""));
+        }
+        let answer = self.ask("initialize", params);
+        self.notify("initialized", json!({}));
+        answer["result"]["capabilities"].clone()
+    }
+
+    /// The server's resident memory, in bytes.
+    pub fn memory(&self) -> u64 {
+        processes().process(Pid::from_u32(self.server.id())).unwrap().memory()
+    }
+
+    /// The next diagnostics of a document that pass the test. Those heard so far are then dropped.
+    pub fn diagnostics(&mut self, name: &str, is_wanted: impl Fn(&[Value]) -> bool) -> Vec<Value> {
+        let uri = self.uri(name);
+        let all = |message: &Value| message["params"]["diagnostics"].as_array().cloned();
+        let found = self.wait_for(|it| {
+            it["params"]["uri"] == uri && all(it).is_some_and(|all| is_wanted(&all))
+        });
+        self.heard.retain(|it| it["params"]["uri"] != uri);
+        all(&found).unwrap()
+    }
+
+    /// A request at a line and a column, with any more parameters. Gives its result.
+    pub fn ask_at(
+        &mut self,
+        method: &str,
+        name: &str,
+        place: (usize, usize),
+        mut params: Value,
+    ) -> Value {
+        params["textDocument"] = json!({ "uri": self.uri(name) });
+        params["position"] = json!({ "line": place.0, "character": place.1 });
+        self.ask(&format!("textDocument/{method}"), params)["result"].take()
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
-        self.folder.path().join(name)
+        self.root.join(name)
     }
 
     pub fn uri(&self, name: &str) -> String {
-        format!("file://{}", self.path(name).display()).replace(' ', "%20")
+        format!("file://{}", self.path(name).display()).bytes().map(encoded).collect()
     }
 
     pub fn open(&mut self, name: &str, language: &str, text: &str) {
@@ -111,9 +170,11 @@ impl Editor {
 
     fn hear(&mut self, message: Value) {
         if message["method"].is_string() && !message["id"].is_null() {
-            let is_edit = message["method"] == "workspace/applyEdit";
-            let result =
-                if is_edit { json!({ "applied": self.applies_edits }) } else { Value::Null };
+            let result = match message["method"].as_str() {
+                Some("workspace/applyEdit") => json!({ "applied": self.applies_edits }),
+                Some("workspace/configuration") => json!([self.configuration]),
+                _ => Value::Null,
+            };
             self.send(json!({ "id": message["id"], "result": result }));
         }
         self.heard.push(message);
@@ -198,4 +259,8 @@ fn read(output: &mut BufReader<ChildStdout>) -> Option<Value> {
     let mut body = vec![0; length?];
     output.read_exact(&mut body).ok()?;
     serde_json::from_slice(&body).ok()
+}
+
+fn encoded(byte: u8) -> String {
+    if byte.is_ascii_graphic() { (byte as char).into() } else { format!("%{byte:02X}") }
 }

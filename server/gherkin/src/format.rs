@@ -49,6 +49,13 @@ pub fn format_lines(document: &Document, indent: &str, range: Span) -> Vec<LineE
     edits.filter(|edit| document[edit.span] != edit.text).collect()
 }
 
+/// The aligned rows of a new table, from its columns.
+pub fn table_rows<const ROWS: usize>(columns: &[[String; ROWS]]) -> [String; ROWS] {
+    let widths: Vec<usize> =
+        columns.iter().map(|cells| cells.iter().map(|it| it.width()).max().unwrap_or(0)).collect();
+    std::array::from_fn(|row| aligned(columns.iter().map(|cells| cells[row].clone()), &widths, ""))
+}
+
 struct Formatter<'a> {
     document: &'a Document,
     indent: &'a str,

@@ -14,7 +14,7 @@ mod tags;
 mod tree;
 
 pub use dialect::{Dialect, Keyword, StepType};
-pub use format::{LineEdit, format, format_lines};
+pub use format::{LineEdit, format, format_lines, table_rows};
 pub use lexer::{Flavor, Token};
 pub use pickle::{Pickle, PickleStep, Substitution, placeholders};
 pub use span::{Span, lines};

@@ -122,7 +122,7 @@ impl Edit {
 }
 
 /// How many bytes the texts share at their start, and then at their end.
-fn shared_ends(old: &str, new: &str) -> (usize, usize) {
+pub(crate) fn shared_ends(old: &str, new: &str) -> (usize, usize) {
     fn shared(pairs: impl Iterator<Item = (char, char)>) -> usize {
         pairs.take_while(|(old, new)| old == new).map(|(old, _)| old.len_utf8()).sum()
     }

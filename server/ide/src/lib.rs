@@ -1,12 +1,44 @@
-//! Editor features, as plain functions over documents.
+//! The workspace index, and editor features as plain functions over its snapshots.
 //!
 //! Invariant: knows no LSP types. A place in a document is a byte offset.
 
+mod advice;
+mod annotations;
+mod completion;
+mod config;
+mod diagnostics;
 mod document;
 mod espresso;
+mod file;
+mod fixes;
+mod formatting;
+mod hover;
+mod index;
+mod navigation;
 mod notes;
+mod outline;
+mod rename;
+mod target;
+mod wording;
 
+pub use annotations::{Highlight, highlights, inlay_hints, lenses};
+pub use completion::{Completion, CompletionKind, complete};
+pub use config::{Config, Level};
+pub use diagnostics::{Finding, RULES, Rule, diagnose};
 pub use document::{Document, Encoding, LineColumn};
 pub use espresso::{Generated, NewFile, Request, Scope, generate_test, test_scope};
+pub use file::{Edit, File, Location};
+pub use fixes::{Fix, fixes};
+pub use formatting::{Formatted, format_file, format_range, format_table};
+pub use hover::hover;
+pub use index::{
+    Definition, FeatureFile, GlueFile, Index, StepUse, Work, Workspace, build_root, feature_files,
+    flavor_of, project_root,
+};
+pub use navigation::{definition, references};
 pub use notes::{Note, Severity};
+pub use outline::{Symbol, SymbolKind, folds, outline, workspace_symbols};
+pub use rename::{prepare_rename, rename};
+pub use reprose_gherkin::Span;
+pub use reprose_java::{Repositories, normalised};
 pub use reprose_reproduce::Settings;

@@ -8,7 +8,7 @@ mod pattern;
 mod regex;
 mod source;
 
-pub use build::{Build, Classpath, Module, Repositories, is_build_file};
+pub use build::{Build, Classpath, Module, Repositories, is_build_file, normalised};
 pub use glue::{
     Glue, Item, Jar, Kind, Library, Runner, Text, annotation_name, glue_paths, language_package,
     may_hold_glue,

@@ -6,7 +6,9 @@ use reprose_ide::{Document, Encoding, LineColumn, Note, Severity};
 use reprose_support::{Error, Result};
 use tower_lsp_server::{
     jsonrpc,
-    ls_types::{Diagnostic, DiagnosticSeverity, NumberOrString, Position, Range, Uri},
+    ls_types::{
+        CodeActionContext, Diagnostic, DiagnosticSeverity, NumberOrString, Position, Range, Uri,
+    },
 };
 
 const REQUEST_FAILED: i64 = -32803;
@@ -27,8 +29,12 @@ pub(crate) fn diagnostic(document: &Document, note: &Note, encoding: Encoding) -
         let LineColumn { line, column } = document.place(offset, encoding);
         Position::new(line as u32, column as u32)
     });
+    diagnostic_at(Range { start, end }, note)
+}
+
+pub(crate) fn diagnostic_at(range: Range, note: &Note) -> Diagnostic {
     Diagnostic {
-        range: Range { start, end },
+        range,
         severity: Some(match note.severity {
             Severity::Hint => DiagnosticSeverity::HINT,
             Severity::Information => DiagnosticSeverity::INFORMATION,
@@ -42,10 +48,16 @@ pub(crate) fn diagnostic(document: &Document, note: &Note, encoding: Encoding) -
     }
 }
 
+pub(crate) fn is_asked_for(context: &CodeActionContext, kind: &str) -> bool {
+    let covers =
+        |asked: &str| asked.is_empty() || format!("{kind}.").starts_with(&format!("{asked}."));
+    context.only.as_ref().is_none_or(|only| only.iter().any(|asked| covers(asked.as_str())))
+}
+
 /// `None` for a document that is no file, such as one that was never saved.
 pub(crate) fn path(uri: &Uri) -> Option<PathBuf> {
     let is_file = uri.scheme().as_str().eq_ignore_ascii_case("file");
-    uri.to_file_path().filter(|_| is_file).map(|path| path.into_owned())
+    uri.to_file_path().filter(|_| is_file).map(|path| reprose_ide::normalised(&path))
 }
 
 pub(crate) fn uri(path: &Path) -> Result<Uri> {

@@ -7,19 +7,26 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use reprose_ide::{Generated, Request, Settings};
+use reprose_ide::{Generated, Request, Scope, Settings};
 use reprose_support::{Error, Job, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use tokio::sync::{oneshot, watch};
+use tokio::{
+    sync::{oneshot, watch},
+    task::spawn_blocking,
+};
 use tower_lsp_server::{
     jsonrpc,
-    ls_types::{MessageType, ProgressToken, Range, Uri},
+    ls_types::{
+        CodeAction, CodeActionKind, CodeActionOrCommand, CodeActionParams, Command, MessageType,
+        ProgressToken, Range, Uri,
+    },
 };
 
 use crate::{convert, delivery, progress::Progress, server::Server, session::Run};
 
 pub(crate) const COMMAND: &str = "reprose.generateEspressoTest";
+pub(crate) const ACTION_KIND: &str = "refactor.generate";
 pub(crate) const TITLE: &str = "Generate Espresso test";
 
 /// The command's one argument. Users bind keys to it: add fields, but never change one.
@@ -201,4 +208,45 @@ fn in_turn(request: Request, job: &Job) -> Result<Generated> {
             return reprose_ide::generate_test(request, job);
         }
     }
+}
+
+/// The action, if the cursor is on a report's steps.
+pub(crate) async fn offer(
+    server: &Server,
+    params: CodeActionParams,
+) -> jsonrpc::Result<Option<CodeActionOrCommand>> {
+    let uri = params.text_document.uri;
+    if !convert::is_asked_for(&params.context, ACTION_KIND) {
+        return Ok(None);
+    }
+    let (text, selection, takes_literals) = {
+        let session = server.session.lock();
+        let Some(open) = session.documents.get(&uri).filter(|open| open.is_prose) else {
+            return Ok(None);
+        };
+        let actions =
+            session.capabilities.text_document.as_ref().and_then(|it| it.code_action.as_ref());
+        let takes_literals = actions.is_some_and(|it| it.code_action_literal_support.is_some());
+        (
+            open.document.text(),
+            convert::span(&open.document, params.range, session.encoding),
+            takes_literals,
+        )
+    };
+    // Off this thread, a long report does not hold up typing, and a panic costs this request.
+    let scope = spawn_blocking(move || reprose_ide::test_scope(&text, selection)).await;
+    let action = scope.map_err(|_| jsonrpc::Error::internal_error())?.map(|scope| {
+        let target = Target { uri, range: (scope == Scope::Selection).then_some(params.range) };
+        let command = Command::new(TITLE.into(), COMMAND.into(), Some(vec![json!(target)]));
+        if !takes_literals {
+            return command.into();
+        }
+        CodeActionOrCommand::from(CodeAction {
+            title: TITLE.into(),
+            kind: Some(CodeActionKind::new(ACTION_KIND)),
+            command: Some(command),
+            ..CodeAction::default()
+        })
+    });
+    Ok(action)
 }

@@ -2,12 +2,16 @@
 //!
 //! Invariant: knows nothing of how anything is computed.
 
+mod capabilities;
 mod convert;
 mod delivery;
 mod generate;
 mod progress;
+mod publish;
+mod requests;
 mod server;
 mod session;
+mod workspace;
 
 use std::{future, sync::Arc, time::Duration};
 

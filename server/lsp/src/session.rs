@@ -1,7 +1,7 @@
 //! All that the server remembers. Its lock is never held over an `await`.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     env,
     path::{Path, PathBuf},
     sync::Arc,
@@ -14,13 +14,22 @@ use reprose_support::Job;
 use serde_json::Value;
 use tower_lsp_server::ls_types::{ClientCapabilities, ProgressToken, Uri};
 
+use crate::workspace::Pending;
+
 pub(crate) type Shared = Arc<Mutex<Session>>;
 
 #[derive(Default)]
 pub(crate) struct Session {
-    pub capabilities: ClientCapabilities,
+    pub capabilities: Arc<ClientCapabilities>,
     pub encoding: Encoding,
     pub roots: Vec<PathBuf>,
+    /// The projects of open features that lie in no workspace folder.
+    pub outside_roots: Vec<PathBuf>,
+    pub pending: Pending,
+    /// Documents that were opened or edited since their diagnostics were sent.
+    pub unpublished: HashSet<PathBuf>,
+    /// Faults in the settings, yet to be shown.
+    pub faults: Vec<String>,
     pub options: Option<Value>,
     pub documents: HashMap<Uri, OpenDocument>,
     /// At most one for a document.
@@ -35,6 +44,8 @@ pub(crate) struct OpenDocument {
     pub version: i32,
     /// Markdown or plain text, and not code.
     pub is_prose: bool,
+    /// Of a feature or a source. One that was never saved gets a name in the first folder.
+    pub indexed_as: Option<PathBuf>,
 }
 
 pub(crate) struct Run {

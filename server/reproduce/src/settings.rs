@@ -5,12 +5,11 @@ use std::{
 };
 
 use reprose_device::{Event, adb::Phone, embedded::Network};
-use reprose_support::{Error, Job, Result, read_text};
+use reprose_support::{Error, Job, Result, SETTINGS_FILE, read_settings};
 use serde::Deserialize;
 
 use crate::{app::Place, read_trace};
 
-const FILE_NAME: &str = "reprose.toml";
 const DEFAULT_BUDGET_SECONDS: u64 = 120;
 /// An event there can take a hundred times as long.
 const PHONE_BUDGET_SECONDS: u64 = 600;
@@ -73,24 +72,16 @@ pub enum Without {
 impl Settings {
     /// From the nearest `reprose.toml` in or above the folder; empty if there is none.
     pub fn discover(folder: &Path) -> Result<Self> {
-        let Some(home) = folder.ancestors().find(|it| it.join(FILE_NAME).is_file()) else {
+        let Some((settings, home)) = read_settings::<Self>(folder, None)? else {
             return Ok(Self::default());
         };
-        let file = home.join(FILE_NAME);
-        let text = read_text(&file)?;
-        let warn = |key: serde_ignored::Path<'_>| {
-            tracing::warn!("{}: `{key}` is no setting, and is ignored", file.display());
-        };
-        let settings: Self = toml::Deserializer::parse(&text)
-            .and_then(|document| serde_ignored::deserialize(document, warn))
-            .map_err(|error| Error::BadInput(format!("cannot read {}: {error}", file.display())))?;
         if settings.clear_data.is_some() {
             tracing::warn!(
                 "{}: `clear-data` is ignored, since a project cannot consent for you",
-                file.display()
+                home.join(SETTINGS_FILE).display()
             );
         }
-        Ok(Self { clear_data: None, ..settings.relative_to(home) })
+        Ok(Self { clear_data: None, ..settings.relative_to(&home) })
     }
 
     /// Makes relative paths start at this folder.
@@ -241,7 +232,7 @@ mod tests {
 
     fn discover(text: &str) -> (PathBuf, Result<Settings>) {
         let root = tempfile::tempdir().unwrap();
-        std::fs::write(root.path().join(FILE_NAME), text).unwrap();
+        std::fs::write(root.path().join(SETTINGS_FILE), text).unwrap();
         (root.path().into(), Settings::discover(&root.path().join("docs/bugs")))
     }
 

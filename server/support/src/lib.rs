@@ -1,4 +1,5 @@
-//! What every layer needs: errors, the cache folder, progress with cancel, and reading text.
+//! What every layer needs: errors, the cache folder, progress with cancel, and reading text
+//! and settings.
 //!
 //! Invariant: knows nothing of reports, apps or editors.
 
@@ -6,8 +7,10 @@ mod cache;
 mod error;
 mod files;
 mod job;
+mod settings;
 
 pub use cache::Cache;
 pub use error::{Error, IoContext, Result};
-pub use files::{decode_text, read_text, sha256_hex, write_atomically};
+pub use files::{decode_text, encode_like, read_text, sha256_hex, write_atomically};
 pub use job::Job;
+pub use settings::{SETTINGS_FILE, read_settings};

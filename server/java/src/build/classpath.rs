@@ -33,8 +33,9 @@ pub struct Classpath {
     pub cucumber_version: Option<String>,
 }
 
-pub(super) fn is_without_glue(group: &str) -> bool {
-    GROUPS_WITHOUT_GLUE.split(' ').any(|start| group.starts_with(start))
+pub(super) fn is_without_glue(Artifact { group, name, .. }: &Artifact) -> bool {
+    let is_telling = ["cucumber", "step", "glue", "bdd"].iter().any(|word| name.contains(word));
+    !is_telling && GROUPS_WITHOUT_GLUE.split(' ').any(|start| group.starts_with(start))
 }
 
 impl Build {
@@ -94,7 +95,7 @@ impl Build {
             }
             return Vec::new();
         }
-        if is_without_glue(&artifact.group) {
+        if is_without_glue(&artifact) {
             return Vec::new();
         }
         let repositories = &self.poms.repositories;

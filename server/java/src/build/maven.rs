@@ -74,7 +74,7 @@ impl Poms {
         let dependency = |declared: &Declared| {
             let mut artifact = lineage.filled(&declared.artifact);
             let own = self.own_file(&artifact, &lineage.file).and_then(Path::parent);
-            if own.is_none() && is_without_glue(&artifact.group) {
+            if own.is_none() && is_without_glue(&artifact) {
                 return Dependency { target: Target::Artifact(artifact), is_passed_on: false };
             }
             if own.is_none() && artifact.version.is_empty() {
@@ -121,7 +121,7 @@ impl Poms {
                     Some(list.version)
                 }
                 // The lists that other lists import are many, and large.
-                _ if depth > 0 && is_without_glue(&list.group) => None,
+                _ if depth > 0 && is_without_glue(&list) => None,
                 file => self.managed_version(&self.lineage(&file?), wanted, depth + 1),
             })
         })

@@ -115,7 +115,7 @@ fn read(path: &Path) -> String {
 }
 
 /// Without `..`, so that it can be compared with the paths of files.
-fn normalised(path: &Path) -> PathBuf {
+pub fn normalised(path: &Path) -> PathBuf {
     let mut result = PathBuf::new();
     for part in path.components() {
         match part {

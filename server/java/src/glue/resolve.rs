@@ -22,7 +22,7 @@ pub trait Library {
 }
 
 pub(super) struct Resolver<'a> {
-    library: &'a dyn Library,
+    pub library: &'a dyn Library,
     steps: Cell<usize>,
 }
 
@@ -57,10 +57,6 @@ impl Source {
 impl<'a> Resolver<'a> {
     pub fn new(library: &'a dyn Library) -> Self {
         Self { library, steps: Cell::new(0) }
-    }
-
-    pub fn is_in_project(&self, qualified: &str) -> bool {
-        !self.library.sources(qualified).is_empty()
     }
 
     pub fn text(&self, source: &Source, value: &Value) -> Text {

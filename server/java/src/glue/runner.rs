@@ -66,12 +66,14 @@ pub(super) fn of_source(source: &Source, resolver: &Resolver) -> Vec<Runner> {
         };
         source.annotations.iter().filter(is_own).for_each(|annotation| reader.read(annotation));
         let Reader { mut runner, is_runner, is_unsure, .. } = reader;
-        // Options are inherited, from classes that may lie anywhere.
-        let inherits = class
-            .supertypes
-            .iter()
-            .any(|it| !it.contains("TestNG") && !it.contains("CucumberAndroid"));
-        if is_unsure || inherits {
+        // The options of a superclass are added, and then it is safest to see all glue.
+        let parents =
+            class.supertypes.iter().filter(|_| is_runner).flat_map(|it| source.meanings(it));
+        let mut parents = parents.flat_map(|it| resolver.library.sources(&it));
+        if is_unsure
+            || parents
+                .any(|it| it.annotations.iter().any(|it| it.name.ends_with("CucumberOptions")))
+        {
             (runner.glue, runner.default_glue) = (None, None);
         }
         is_runner.then_some(runner)

@@ -6,7 +6,7 @@ use super::{
     resolve::Resolver,
     runner,
 };
-use crate::{Annotation, Call, Source, Value, ValueKind};
+use crate::{Annotation, Call, Method, Source, Value, ValueKind};
 
 impl Glue {
     pub fn of_source(source: &Source, library: &dyn Library) -> Self {
@@ -38,7 +38,9 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn annotated(&self, annotation: &Annotation) -> Option<Item> {
-        let method = annotation.method.as_ref()?;
+        // While a method is being typed, or where the grammar misreads it, its pattern still counts.
+        let unknown = Method { span: annotation.span, ..Method::default() };
+        let method = annotation.method.as_ref().unwrap_or(&unknown);
         let (keyword, meaning) = self.meaning(&annotation.name)?;
         let text_of =
             |name| annotation.argument(name).map(|value| self.resolver.text(self.source, value));
@@ -59,7 +61,7 @@ impl Reader<'_> {
             text: text.unwrap_or(Text { span: annotation.span, ..Text::default() }),
             class: self.class_at(method.span.start),
             method: Some(method.name.clone()),
-            parameters: Some(method.parameters.clone()),
+            parameters: annotation.method.as_ref().map(|it| it.parameters.clone()),
             span: method.span,
         })
     }
@@ -70,7 +72,7 @@ impl Reader<'_> {
         let simple = |name: &str| name.rsplit('.').next().unwrap_or(name).to_owned();
         if meanings.len() > 1
             && names::is_glue_name(written)
-            && self.resolver.is_in_project(&meanings[0])
+            && !self.resolver.library.sources(&meanings[0]).is_empty()
         {
             return None;
         }

@@ -55,10 +55,8 @@ impl Pattern {
     ) -> Result<Self, PatternError> {
         if let Some(written) = rules.as_regex(source) {
             let regex = Regex::new(written, false).map_err(|cause| {
-                let has_parameter = Rules::Grammar
-                    .type_names(written)
-                    .iter()
-                    .any(|it| built_in_type(it, rules).is_some());
+                let has_parameter =
+                    Rules::type_names(written).iter().any(|it| built_in_type(it, rules).is_some());
                 let cure = if has_parameter {
                     ". A Cucumber expression takes no `^` or `$`: remove them"
                 } else {
@@ -74,8 +72,7 @@ impl Pattern {
             _ => rewriting::to_regex(source, &types),
         };
         let translation = translation.map_err(|message| {
-            let undefined = rules
-                .type_names(source)
+            let undefined = Rules::type_names(source)
                 .into_iter()
                 .find(|it| message.contains(&format!("type '{it}'")));
             undefined.map_or(PatternError::Invalid(message), |name| {

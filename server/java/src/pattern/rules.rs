@@ -41,10 +41,8 @@ impl Rules {
     }
 
     /// The names in an expression's braces.
-    pub fn type_names(self, pattern: &str) -> Vec<&str> {
-        let opened = pattern
-            .match_indices('{')
-            .filter(|_| self.as_regex(pattern.trim_matches(['^', '$'])).is_none());
+    pub fn type_names(pattern: &str) -> Vec<&str> {
+        let opened = pattern.match_indices('{');
         opened.filter_map(|(at, _)| Some(pattern[at + 1..].split_once('}')?.0)).collect()
     }
 }

@@ -10,6 +10,7 @@ use crate::{Pattern, regex::Node};
 /// Shorter texts stand in most steps, so their rarity among patterns says nothing.
 const TELLING_LENGTH: usize = 6;
 
+#[derive(Clone, Default)]
 pub struct PatternSet {
     patterns: Vec<Arc<Pattern>>,
     keys: Option<AhoCorasick>,
@@ -41,6 +42,10 @@ impl PatternSet {
             unkeyed.extend(keyed.iter().flatten());
         }
         Self { patterns, keys, keyed, unkeyed }
+    }
+
+    pub fn holds_just(&self, patterns: &[Arc<Pattern>]) -> bool {
+        self.patterns.iter().map(Arc::as_ptr).eq(patterns.iter().map(Arc::as_ptr))
     }
 
     pub fn patterns(&self) -> &[Arc<Pattern>] {

@@ -23,17 +23,18 @@ pub(super) fn read(reader: &mut Reader, capture: &str, node: Node) -> Option<()>
 
 fn annotation(reader: &mut Reader, node: Node) -> Option<()> {
     let invocation = child(node, "constructor_invocation").unwrap_or(node);
-    let mut arguments = arguments(reader, invocation);
+    let (mut span, mut arguments) = (reader.span(node), arguments(reader, invocation));
     // The grammar can take `@A(b)` for an annotation on the expression `(b)`.
     if let Some(next) =
         node.next_named_sibling().filter(|it| it.kind() == "parenthesized_expression")
     {
         arguments.push(("value".into(), reader.value(*children(next).first()?)));
+        span.end = reader.span(next).end;
     }
     let owner = ancestors(node).nth(1).filter(|it| it.kind() == "function_declaration");
     let annotation = Annotation {
         name: reader.name(child(invocation, "user_type")?),
-        span: reader.span(node),
+        span,
         arguments,
         method: owner.and_then(|it| method(reader, it)),
     };

@@ -51,6 +51,28 @@ impl Skeleton {
                     let starts_line = file[..token.start].ends_with(['\n', '\r']);
                     cuts.extend(starts_line.then_some((Span::at(token.start), "public ")));
                 }
+                // After `by a`, it would take the class's body for a lambda.
+                "by" if is_kotlin && is_type && parentheses == 0 => {
+                    let is_plain = |it: &str| {
+                        it.starts_with(|it: char| it.is_alphabetic() || ".()".contains(it))
+                    };
+                    let end = (index + 1..).find(|it| !is_plain(word(*it)) || word(*it) == "fun");
+                    let end =
+                        end.filter(|it| matches!(word(*it), "{" | ",")).map(|it| tokens[it].start);
+                    let whole = end.map(|end| Span::new(token.start, end));
+                    cuts.extend(
+                        whole
+                            .filter(|it| {
+                                file[*it].matches('(').count() == file[*it].matches(')').count()
+                            })
+                            .map(|it| (it, "")),
+                    );
+                }
+                // A string that is still open would turn the code after it inside out.
+                text if text.starts_with('"') && (text.len() == 1 || !text.ends_with('"')) => {
+                    cuts.push((Span::at(token.end), if parentheses > 0 { "\")" } else { "\";" }));
+                    parentheses = parentheses.saturating_sub(1);
+                }
                 "fun" | ";" if parentheses == 0 => is_type = false,
                 "{" => {
                     let is_array = !is_kotlin && matches!(previous, "=" | "(" | "]");
@@ -83,6 +105,9 @@ impl Skeleton {
         }
         let mut skeleton = Self::default();
         for (cut, filling) in cuts.into_iter().chain([(Span::at(file.len()), "\n")]) {
+            if cut.start < skeleton.copied {
+                continue;
+            }
             skeleton.origins.push((skeleton.text.len(), skeleton.copied));
             skeleton.text += &file[skeleton.copied..cut.start];
             skeleton.text += filling;

@@ -135,6 +135,8 @@ pub fn top_level_names(text: &str, stem: &str, language: Language) -> Vec<String
         }
         previous = word;
     }
-    let own = if language == Language::Kotlin { format!("{stem}Kt") } else { stem.into() };
+    let capital: String =
+        stem.chars().take(1).flat_map(char::to_uppercase).chain(stem.chars().skip(1)).collect();
+    let own = if language == Language::Kotlin { capital + "Kt" } else { stem.into() };
     names.into_iter().chain([own.as_str()]).map(|name: &str| format!("{package}{name}")).collect()
 }

@@ -1,0 +1,119 @@
+//! Finds a project's files.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use reprose_gherkin::Flavor;
+use reprose_java::{Language, is_build_file};
+use reprose_support::SETTINGS_FILE;
+use rustc_hash::FxHashSet;
+
+const BUILDS: [&str; 3] = ["pom.xml", "build.gradle", "build.gradle.kts"];
+const OUTER_BUILDS: [&str; 3] = ["pom.xml", "settings.gradle", "settings.gradle.kts"];
+/// They hold copies of the features.
+const OUTPUTS: [&str; 4] = ["target", "build", "out", "bin"];
+
+pub fn flavor_of(path: &Path) -> Option<Flavor> {
+    let name = path.file_name()?.as_encoded_bytes();
+    let endings = [(&b".feature"[..], Flavor::Plain), (b".feature.md", Flavor::Markdown)];
+    let ends_with = |ending: &[u8]| {
+        name[name.len().saturating_sub(ending.len())..].eq_ignore_ascii_case(ending)
+    };
+    endings.into_iter().find(|(ending, _)| ends_with(ending)).map(|(_, flavor)| flavor)
+}
+
+/// The features in and under a folder, in order.
+pub fn feature_files(folder: &Path, excluded: &[PathBuf]) -> Vec<PathBuf> {
+    let mut files = walk(folder, folder, excluded);
+    files.retain(|file| flavor_of(file).is_some());
+    files
+}
+
+/// The folder of the outermost build around a folder, within its repository.
+pub fn build_root(folder: &Path) -> Option<PathBuf> {
+    let outermost = up_to_repository(folder).filter(|it| holds(it, &OUTER_BUILDS)).last();
+    let nearest = || up_to_repository(folder).find(|it| holds(it, &BUILDS));
+    outermost.or_else(nearest).map(PathBuf::from)
+}
+
+/// The folder to read so that a file or a folder has its glue. Without a build it is the nearest
+/// with any source, going up only within what is plainly one project, such as the folder `limit`.
+pub fn project_root(path: &Path, limit: &Path) -> PathBuf {
+    let start = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+    let named =
+        |name: &str, levels| up_to_repository(start).take(levels).find(|it| it.ends_with(name));
+    let sources = named("src", 8)
+        .filter(|it| ["test", "main"].iter().any(|set| start.starts_with(it.join(set))));
+    let tops = [
+        start.ancestors().find(|it| holds(it, &[".git", SETTINGS_FILE])),
+        sources.or(named("features", 4)).and_then(Path::parent),
+        Some(limit).filter(|it| it.parent().is_some()),
+        Some(start),
+    ];
+    let is_inside = |folder: &&Path| tops.iter().flatten().any(|top| folder.starts_with(top));
+    let has_code =
+        |folder: &&Path| walk(folder, folder, &[]).iter().any(|it| Language::of(it).is_some());
+    let nearest =
+        || up_to_repository(sources.unwrap_or(start)).take_while(is_inside).find(has_code);
+    build_root(start).unwrap_or_else(|| nearest().unwrap_or(start).into())
+}
+
+fn up_to_repository(folder: &Path) -> impl Iterator<Item = &Path> {
+    let repository = folder.ancestors().find(|it| holds(it, &[".git"]));
+    folder.ancestors().take_while(move |it| repository.is_none_or(|top| it.starts_with(top)))
+}
+
+fn holds(folder: &Path, names: &[&str]) -> bool {
+    names.iter().any(|name| folder.join(name).exists())
+}
+
+pub(super) fn is_of_interest(path: &Path) -> bool {
+    Language::of(path).is_some() || flavor_of(path).is_some() || is_build_file(path)
+}
+
+/// Whether a walk from the root leaves this folder out.
+pub(super) fn is_passed_over(folder: &Path, root: &Path) -> bool {
+    let name = folder.file_name().unwrap_or_default().to_string_lossy();
+    let is_in_sources =
+        || folder.strip_prefix(root).is_ok_and(|it| it.iter().any(|part| part == "src"));
+    let is_module = || holds(folder, &BUILDS);
+    name.starts_with('.')
+        || name == "node_modules"
+        || OUTPUTS.contains(&&*name) && !is_in_sources() && !is_module()
+}
+
+/// The files of interest, in order. A link is followed once, and only if it leads out of the root.
+pub(super) fn walk(folder: &Path, root: &Path, excluded: &[PathBuf]) -> Vec<PathBuf> {
+    let (mut files, mut folders) = (Vec::new(), vec![folder.to_owned()]);
+    let (real_root, mut followed) =
+        (fs::canonicalize(root).unwrap_or_default(), FxHashSet::default());
+    while let Some(folder) = folders.pop() {
+        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+            let (path, Ok(mut kind)) = (entry.path(), entry.file_type()) else { continue };
+            if kind.is_symlink() {
+                let Ok((real, target)) =
+                    fs::canonicalize(&path).and_then(|it| Ok((it, path.metadata()?)))
+                else {
+                    continue;
+                };
+                kind = target.file_type();
+                let is_known = real.starts_with(&real_root) || real_root.starts_with(&real);
+                if kind.is_dir() && (is_known || !followed.insert(real)) {
+                    continue;
+                }
+            }
+            if excluded.iter().any(|it| path.starts_with(it)) {
+                continue;
+            }
+            if kind.is_dir() && !is_passed_over(&path, root) {
+                folders.push(path);
+            } else if kind.is_file() && is_of_interest(&path) {
+                files.push(path);
+            }
+        }
+    }
+    files.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+    files
+}
