@@ -71,7 +71,7 @@ fn the_fast_channel_keeps_the_contract() {
 fn a_report_is_reproduced_on_an_old_phone_and_a_split_app() {
     let (server, scratch) = (Server::start(), Scratch::new());
     let phone =
-        server.plug(Model { api: 24, is_emulator: false, has_channel: false, is_authorized: true });
+        server.plug(Model { api: 22, is_emulator: false, has_channel: false, is_authorized: true });
     let (report, app) = (fixture("reports/crash-on-save.md"), fixture("split"));
     let out = scratch.path("out");
     let run = on(
@@ -83,7 +83,7 @@ fn a_report_is_reproduced_on_an_old_phone_and_a_split_app() {
         "org.reprose.notes.NoteStore.directoryOf"
     );
     assert!(run.stderr.contains("clears all of that app's data"), "{}", run.stderr);
-    assert!(run.file("test").contains("and run on a connected device at API 24"), "{}", run.stderr);
+    assert!(run.file("test").contains("and run on a connected device at API 22"), "{}", run.stderr);
     // In the app's own words, so that it plays on any device.
     assert!(run.file("trace").contains("tap text=\"Get started\""), "{}", run.file("trace"));
     assert_eq!(phone.android().packages[PACKAGE].folder.read_dir().unwrap().count(), 3);

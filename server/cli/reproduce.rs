@@ -87,6 +87,7 @@ impl Saved {
             "test": path(&self.test),
             "screenshot": path(&self.screenshot),
             "other_crashes": result.other_crashes,
+            "warnings": result.warnings,
             "api": result.api,
             "search_seconds": result.search_time.as_secs_f64(),
         })
