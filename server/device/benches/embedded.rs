@@ -1,12 +1,14 @@
 //! Sends seeded random inputs to apps on the embedded device, and prints timings and failures.
 //!
-//! `cargo bench -p reprose-device --bench embedded -- [--api N] [--events N] [--resets N] APK...`
+//! `cargo bench -p reprose-device --bench embedded -- [--api N] [--events N] [--resets N] [--peer PROGRAM] APK...`
 
 mod common;
 
 use std::{
     collections::BTreeSet,
+    io::{BufRead, BufReader},
     path::Path,
+    process::{Command, Stdio},
     time::{Duration, Instant},
 };
 
@@ -16,7 +18,7 @@ use reprose_support::Result;
 
 fn main() -> Result<()> {
     let arguments = Arguments::parse(500, 5)?;
-    println!("app\tstart ms\tevent ms\tp90\treset ms\tpeak MB\tactivities");
+    println!("app\tstart ms\tevent ms\tp90\treset ms\tpeak MB\tactivities\tpeer's start ms");
     for apk in &arguments.apks {
         if let Err(error) = measure(apk, &arguments) {
             println!("{}\t{error}", apk.display());
@@ -26,6 +28,7 @@ fn main() -> Result<()> {
 }
 
 fn measure(path: &Path, arguments: &Arguments) -> Result<()> {
+    let peer = arguments.peer.as_ref().and_then(|peer| time_peer(peer, path));
     let began = Instant::now();
     let mut device = arguments.start(path)?;
     let mut seen = device.reset()?;
@@ -52,17 +55,29 @@ fn measure(path: &Path, arguments: &Arguments) -> Result<()> {
         timed(&mut resets, || device.reset())?;
     }
     println!(
-        "{}\t{}\t{}\t{}\t{}\t{}\t{}",
+        "{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}",
         path.file_stem().unwrap_or_default().display(),
         start.as_millis(),
         percentile(&mut events, 50),
         percentile(&mut events, 90),
         percentile(&mut resets, 50),
         kilobytes(device.process_id(), "VmHWM:") / 1024,
-        activities.len()
+        activities.len(),
+        peer.map_or("-".into(), |time| time.as_millis().to_string())
     );
     failures.iter().for_each(|failure| println!("    {failure}"));
     Ok(())
+}
+
+/// `None` if it ends without a first screen.
+fn time_peer(program: &str, apk: &Path) -> Option<Duration> {
+    let began = Instant::now();
+    let mut peer =
+        Command::new(program).arg(apk).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().ok()?;
+    let mut lines = BufReader::new(peer.stdout.take()?).lines().map_while(std::io::Result::ok);
+    let time = lines.any(|line| line.starts_with('{')).then(|| began.elapsed());
+    let _ = (peer.kill(), peer.wait());
+    time
 }
 
 fn describe(failure: &Failure) -> String {

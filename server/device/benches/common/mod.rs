@@ -1,6 +1,7 @@
 use std::{
     env, fs,
     path::{Path, PathBuf},
+    time::SystemTime,
 };
 
 use reprose_android::Apk;
@@ -8,25 +9,31 @@ use reprose_device::{
     Foreground, Input, Key, Orientation, Point, Role, Screen,
     embedded::{AppFile, Embedded},
 };
-use reprose_support::{Cache, Error, Job, Result};
+use reprose_support::{Cache, Error, Job, Result, sha256_hex};
 
 pub struct Arguments {
     /// 0 stands for the level that suits each app.
     api: u32,
     pub events: u32,
     pub resets: u32,
+    /// A program that starts the APK that it is given, and then prints a line of JSON.
+    pub peer: Option<String>,
     pub apks: Vec<PathBuf>,
 }
 
 impl Arguments {
     pub fn parse(events: u32, resets: u32) -> Result<Self> {
-        let mut parsed = Self { api: 0, events, resets, apks: Vec::new() };
+        let mut parsed = Self { api: 0, events, resets, peer: None, apks: Vec::new() };
         let mut args = env::args().skip(1).filter(|arg| arg != "--bench");
         while let Some(arg) = args.next() {
             let value = match arg.as_str() {
                 "--api" => &mut parsed.api,
                 "--events" => &mut parsed.events,
                 "--resets" => &mut parsed.resets,
+                "--peer" => {
+                    parsed.peer = args.next();
+                    continue;
+                }
                 _ => {
                     parsed.apks.push(arg.into());
                     continue;
@@ -38,8 +45,10 @@ impl Arguments {
         Ok(parsed)
     }
 
+    /// Starts the app as one that was never seen.
     pub fn start(&self, path: &Path) -> Result<Embedded> {
-        let Apk { sha256, manifest, .. } = Apk::open(path)?;
+        let manifest = Apk::open(path)?.manifest;
+        let sha256 = sha256_hex(format!("{:?}", SystemTime::now()).as_bytes());
         let suiting = if manifest.target_sdk > 28 || manifest.min_sdk > 26 { 35 } else { 26 };
         let app = AppFile {
             apk: path.into(),

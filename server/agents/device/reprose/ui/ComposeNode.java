@@ -30,6 +30,7 @@ public final class ComposeNode {
   public String text;
   public String description;
 
+  final int id;
   final ComposeNode parent;
 
   /** Each is a node, or a view that Compose holds. */
@@ -39,7 +40,6 @@ public final class ComposeNode {
   boolean namesItsRole;
 
   private final View host;
-  private final int id;
 
   private ComposeNode(View host, int id, AccessibilityNodeInfo info, ComposeNode parent) {
     this.host = host;
@@ -119,7 +119,7 @@ public final class ComposeNode {
     return this == ancestor || parent != null && parent.isInside(ancestor);
   }
 
-  private Stream<ComposeNode> nodes() {
+  Stream<ComposeNode> nodes() {
     return children.stream().filter(ComposeNode.class::isInstance).map(ComposeNode.class::cast);
   }
 

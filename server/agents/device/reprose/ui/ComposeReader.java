@@ -75,16 +75,9 @@ final class ComposeReader {
 
   /** What is scrolled away is not in the tree, so whatever scrolls is like a recycling list. */
   private static void readScrolling(ComposeNode node, WidgetJson json) {
-    ComposeNode list = node.parent;
-    // A lazy list does not number its rows, so their places count only while it is at its start.
-    if (list.info.getCollectionInfo() != null
-        && list.info.isScrollable()
-        && !isPager(list)
-        && !list.can(R.id.accessibilityActionScrollUp)
-        && !list.can(R.id.accessibilityActionScrollLeft)) {
-      json.number("row", list.children.indexOf(node));
-    }
+    json.number("row", LazyRows.number(node));
     if (!node.info.isScrollable() || node.isField()) return;
+    if (node.info.getCollectionInfo() != null && !isPager(node)) LazyRows.count(node);
     json.text("container", isPager(node) ? "pager" : "recycler-view");
     json.flag("scrolls_down", node.can(R.id.accessibilityActionScrollDown));
     json.flag("scrolls_up", node.can(R.id.accessibilityActionScrollUp));

@@ -22,6 +22,7 @@ public final class ScreenReader {
   private final HitTest hitTest = new HitTest();
   private boolean hasOverflowButton;
   private boolean hasActionBar;
+  private boolean hasCompose;
 
   private ScreenReader() {}
 
@@ -55,6 +56,7 @@ public final class ScreenReader {
       screen.add("fragments", WidgetJson.strings(Fragments.showing(top.activity)));
       screen.addProperty("has_menu", reader.hasMenu(top.activity));
     }
+    screen.addProperty("is_clipped", reader.hasCompose);
     screen.add("foreground", foreground);
     screen.add("windows", reader.windows);
     screen.add("widgets", reader.widgets);
@@ -76,6 +78,7 @@ public final class ScreenReader {
         !hidden && (Kinds.is(view, "ActionMenuView") || Kinds.is(view, "ActionBarContainer"));
     ComposeNode root = hidden ? null : ComposeNode.root(view);
     if (root != null) {
+      hasCompose = true;
       addChildren(root, index, new ComposeReader(view, root, hitTest));
     } else if (view instanceof ViewGroup group) {
       for (int i = 0; i < group.getChildCount(); i++) addView(group.getChildAt(i), index, hidden);

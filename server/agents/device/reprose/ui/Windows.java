@@ -41,6 +41,7 @@ public final class Windows {
     focused = null;
     thumbnail = null;
     Surfaces.prepare();
+    LazyRows.prepare();
     // It remembers the latest time that it told, and the clock has gone back.
     if (Reflect.has(AnimationUtils.class, "sAnimationState"))
       Reflect.<ThreadLocal<?>>get(AnimationUtils.class, "sAnimationState").remove();

@@ -89,6 +89,8 @@ fn check_compose(device: &mut Embedded, reach: Compose) {
         Some(Container::RecyclerView)
     );
 
+    let end = check(device, &format!("{RECIPES}; expect enabled text='Soup 30'"));
+    assert_eq!(end.widgets.iter().filter_map(|widget| widget.row).max(), Some(29));
     let last = format!("{RECIPES}; long-press text='Soup 30'; tap text=Remove");
     check_fails(device, &last, "crash: java.lang.IndexOutOfBoundsException");
     let options = format!(
