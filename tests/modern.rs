@@ -7,11 +7,10 @@ use common::{Scratch, fixture, reprose};
 #[test]
 fn a_report_on_compose_becomes_a_compose_test() {
     let out = Scratch::new();
-    let (report, app) =
-        (fixture("modern/reports/remove-last-recipe.md"), fixture("modern/debug.apk"));
+    let (report, app) = (fixture("modern/reports/no-servings.md"), fixture("modern/debug.apk"));
     let run = reprose(&["reproduce", &report, "--app", &app, "--out", &out.path("tests")]);
     assert_eq!(run.assert_status(0).text("verdict"), "reproduced");
-    assert_eq!(run.json["crash"]["exception"], "java.lang.IndexOutOfBoundsException");
+    assert_eq!(run.json["crash"]["exception"], "java.lang.ArithmeticException");
     assert!(run.file("test").contains("createEmptyComposeRule()"), "{}", run.file("test"));
 }
 

@@ -5,7 +5,8 @@ import java.util.regex.Pattern;
 /** Tells the crashes that this device causes from those that the app would have on a phone. */
 final class Blame {
   private static final Pattern OURS =
-      Pattern.compile("(reprose\\.(?!boot\\.DexArrays)|org\\.robolectric\\.).*");
+      Pattern.compile(
+          "(reprose\\.(?!boot\\.DexArrays|system\\.JavaLibrary)|org\\.robolectric\\.).*");
   private static final Pattern LIBRARY =
       Pattern.compile("(java|jdk|sun|com\\.sun|com\\.google\\.common)\\..*");
 

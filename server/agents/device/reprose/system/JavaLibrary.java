@@ -1,8 +1,10 @@
 package reprose.system;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.ListIterator;
 import java.util.NoSuchElementException;
@@ -10,7 +12,7 @@ import reprose.boot.Redirect;
 import reprose.host.Failures;
 import reprose.host.Options;
 
-/** Where the JDK's collections would throw at an app, and Android's do not. */
+/** Where the JDK's lists and Android's differ in when they throw. */
 public final class JavaLibrary {
   private static final Class<?> ARRAY_AS_LIST = Arrays.asList().getClass();
 
@@ -26,10 +28,10 @@ public final class JavaLibrary {
   @SuppressWarnings("unchecked")
   public static <T> void sort(List<T> list, Comparator<? super T> order) {
     if (Options.API >= 26 && Options.TARGET_SDK >= 26) {
-      list.sort(order);
+      present(list, "sort").sort(order);
       return;
     }
-    T[] sorted = (T[]) list.toArray();
+    T[] sorted = (T[]) present(list, "toArray").toArray();
     Arrays.sort(sorted, order);
     ListIterator<T> places = list.listIterator();
     for (T element : sorted) {
@@ -43,7 +45,45 @@ public final class JavaLibrary {
   public static Object[] toArray(List<?> list) {
     return list != null && list.getClass() == ARRAY_AS_LIST
         ? Reflect.<Object[]>get(list, "a").clone()
-        : present(list).toArray();
+        : present(list, "toArray").toArray();
+  }
+
+  @Redirect(List.class)
+  public static <T> Iterator<T> iterator(List<T> list) {
+    Iterator<T> elements = present(list, "iterator").iterator();
+    return list.getClass() == ArrayList.class ? new Counted<>(elements, list.size()) : elements;
+  }
+
+  @Redirect(ArrayList.class)
+  public static <T> Iterator<T> iterator(ArrayList<T> list) {
+    return iterator((List<T>) list);
+  }
+
+  /** Android's goes by the size at its start, so a change during the last round goes unnoticed. */
+  private static final class Counted<T> implements Iterator<T> {
+    private final Iterator<T> elements;
+    private int left;
+
+    Counted(Iterator<T> elements, int size) {
+      this.elements = elements;
+      left = size;
+    }
+
+    @Override
+    public boolean hasNext() {
+      return left > 0;
+    }
+
+    @Override
+    public T next() {
+      left--;
+      return elements.next();
+    }
+
+    @Override
+    public void remove() {
+      elements.remove();
+    }
   }
 
   /** Android 15 has these two from Java 21, and Kotlin's compiler prefers them to its own. */
@@ -61,12 +101,14 @@ public final class JavaLibrary {
     if (Options.API < 35)
       throw Failures.asAndroid(
           new NoSuchMethodError("No interface method " + method + "() in class Ljava/util/List;"));
-    if (present(list).isEmpty()) throw Failures.asAndroid(new NoSuchElementException());
+    if (present(list, method).isEmpty()) throw Failures.asAndroid(new NoSuchElementException());
     return list;
   }
 
-  private static List<?> present(List<?> list) {
-    if (list == null) throw Failures.asAndroid(new NullPointerException("the list is null"));
+  private static <T> List<T> present(List<T> list, String method) {
+    if (list == null)
+      throw Failures.asAndroid(
+          new NullPointerException("Cannot invoke \"java.util.List." + method + "()\""));
     return list;
   }
 }

@@ -12,6 +12,7 @@ import android.view.WindowManager;
 import android.view.WindowManagerGlobal;
 import java.util.Map;
 import reprose.host.Options;
+import reprose.host.Watchdog;
 
 /**
  * Takes activities through their states in Android's order: pause the old, resume the new, stop the
@@ -31,6 +32,13 @@ final class Lifecycle {
   }
 
   private static void bringUpTop() {
+    // A phone takes a while to answer, in which the threads that the app has started get going.
+    Watchdog.leave();
+    try {
+      Background.awaitQuiet();
+    } finally {
+      Watchdog.enter();
+    }
     ActivityRecord top = Task.top();
     for (ActivityRecord record : Task.records) {
       if (record != top) pause(record);

@@ -9,8 +9,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipFile;
 import org.robolectric.shadows.StorageVolumeBuilder;
 import reprose.boot.Call;
 import reprose.boot.FileJail;
@@ -175,13 +173,8 @@ public final class Storage {
   }
 
   /** Robolectric takes the image's URL for its path, which fails on a space or an accent. */
-  @Hook("org.robolectric.nativeruntime.DefaultNativeRuntimeLoader#getResourcesInAndroidAll")
-  public static Object filesOfImage(Call call) throws IOException {
-    try (ZipFile image = new ZipFile(Options.IMAGE)) {
-      return image.stream()
-          .map(ZipEntry::getName)
-          .filter(name -> name.startsWith(call.arg(0)) && !name.endsWith("/"))
-          .toList();
-    }
+  @Hook("org.robolectric.nativeruntime.DefaultNativeRuntimeLoader#androidAllArchive")
+  public static Object image(Call call) {
+    return new File(Options.IMAGE);
   }
 }
