@@ -2,7 +2,7 @@
 
 use std::sync::{
     OnceLock,
-    atomic::{AtomicBool, Ordering},
+    atomic::{AtomicBool, AtomicUsize, Ordering},
 };
 
 use reprose_matching::{Matcher, is_fetched};
@@ -17,6 +17,8 @@ use crate::{
 const SHORTLIST: usize = 12;
 /// Comparing spellings takes the square of the length.
 const LONGEST_STEP: usize = 400;
+/// For one snapshot. Each costs tens of milliseconds, and with more to ask, glue is missing.
+const MOST_MODEL_QUESTIONS: usize = 20;
 const BY_SPELLING: f32 = 0.75;
 const BY_MEANING: f32 = 0.55;
 
@@ -38,6 +40,7 @@ pub(crate) struct Suggestion<'a> {
 /// The definitions that a feature sees, ready to be compared with its steps.
 pub(crate) struct Vocabulary<'a> {
     adviser: &'a Adviser,
+    model_questions: &'a AtomicUsize,
     entries: Vec<Entry<'a>>,
 }
 
@@ -70,6 +73,7 @@ impl<'a> Vocabulary<'a> {
         };
         Self {
             adviser: &workspace.adviser,
+            model_questions: &workspace.model_questions,
             entries: workspace.visible_from(&feature.file.path).filter_map(entry).collect(),
         }
     }
@@ -93,7 +97,9 @@ impl<'a> Vocabulary<'a> {
             return found;
         }
         self.adviser.have_words_failed.store(true, Ordering::Relaxed);
-        let matcher = self.adviser.with_models.get().and_then(Option::as_ref);
+        let matcher = self.adviser.with_models.get().and_then(Option::as_ref).filter(|_| {
+            self.model_questions.fetch_add(1, Ordering::Relaxed) < MOST_MODEL_QUESTIONS
+        });
         matcher
             .map(|it| rank(step, &words, &shortlist[..shortlist.len().min(SHORTLIST * 2)], it))
             .unwrap_or_default()

@@ -31,7 +31,7 @@ pub fn enlarged(project: &Path, copies: usize, other_sources: usize) -> TempDir 
             .filter(|(_, it)| it.pattern().is_some())
             .filter_map(|(_, it)| {
                 let start = it.item().text.literals.first()?.0.start + 1;
-                Some(start + usize::from(file.text[start..].starts_with('^')))
+                Some(start + file.text[start..].find(|it| !"/^".contains(it))?)
             });
         let text = with_word(file, steps.chain(patterns).collect(), &format!("copy{copy} "));
         write(&Path::new(&format!("copy{copy}")).join(path.strip_prefix(project).unwrap()), &text);

@@ -1,6 +1,6 @@
 //! Times `reprose lsp` beside `@cucumber/language-server` on real projects, and on enlarged copies.
 //!
-//! cargo bench --bench cucumber -- [--peer PROGRAM] [--runs N] [--scale] PROJECT...
+//! cargo bench --bench cucumber -- [--peer PROGRAM] [--runs N] [--peer-runs N] [--scale] PROJECT...
 
 #[path = "../../common/editor.rs"]
 mod editor;
@@ -10,11 +10,15 @@ mod session;
 use std::{
     path::{Path, PathBuf},
     process::Command,
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 use clap::Parser;
 use session::{Figures, Probe};
+
+const OUR_QUIET: Duration = Duration::from_millis(500);
+/// It indexes again three seconds after a document is opened.
+const PEER_QUIET: Duration = Duration::from_secs(4);
 
 #[derive(Parser)]
 struct Arguments {
@@ -24,6 +28,8 @@ struct Arguments {
     peer: Option<PathBuf>,
     #[arg(long, default_value_t = 3)]
     runs: usize,
+    #[arg(long, default_value_t = 3)]
+    peer_runs: usize,
     /// Also measure the first project at ten times its size, and among 20,000 other sources
     #[arg(long)]
     scale: bool,
@@ -33,18 +39,29 @@ struct Arguments {
 }
 
 fn main() {
-    let Arguments { projects, peer, runs, scale, .. } = Arguments::parse();
+    let Arguments { projects, peer, runs, peer_runs, scale, .. } = Arguments::parse();
     println!(
         "| Project | Server | First definition, ms | Glue edit, ms | Completion, ms | Memory, MB |\n| --- | --- | --- | --- | --- | --- |"
     );
     for project in &projects {
         let project = std::fs::canonicalize(project).expect("the project's folder");
+        // The session edits the glue.
+        let copy = tempfile::Builder::new().prefix("copy").tempdir().unwrap();
+        assert!(
+            Command::new("cp")
+                .arg("-R")
+                .arg(project.join("."))
+                .arg(copy.path())
+                .status()
+                .unwrap()
+                .success()
+        );
         let (name, probe) =
-            (project.file_name().unwrap().to_string_lossy(), Probe::choose(&project));
-        let ours = measure(runs, &probe, &mut editor::reprose_lsp());
+            (project.file_name().unwrap().to_string_lossy(), Probe::choose(copy.path()));
+        let ours = measure(runs, &probe, &mut editor::reprose_lsp(), OUR_QUIET);
         print_row(&name, "reprose", ours);
         if let Some(peer) = &peer {
-            let theirs = measure(runs, &probe, Command::new(peer).arg("--stdio"));
+            let theirs = measure(peer_runs, &probe, Command::new(peer).arg("--stdio"), PEER_QUIET);
             print_row(&name, "peer", theirs);
             print_row(&name, "ratio", std::array::from_fn(|index| theirs[index] / ours[index]));
         }
@@ -53,7 +70,8 @@ fn main() {
     {
         let folder =
             enlarge::enlarged(&std::fs::canonicalize(&projects[0]).unwrap(), copies, others);
-        let figures = measure(runs, &Probe::choose(folder.path()), &mut editor::reprose_lsp());
+        let figures =
+            measure(runs, &Probe::choose(folder.path()), &mut editor::reprose_lsp(), OUR_QUIET);
         print_row(
             &format!("{copies}x, {others} other sources; {}", check(folder.path())),
             "reprose",
@@ -63,8 +81,8 @@ fn main() {
 }
 
 /// The median of each figure.
-fn measure(runs: usize, probe: &Probe, server: &mut Command) -> Figures {
-    let all: Vec<Figures> = (0..runs).map(|_| probe.run(server)).collect();
+fn measure(runs: usize, probe: &Probe, server: &mut Command, quiet: Duration) -> Figures {
+    let all: Vec<Figures> = (0..runs).map(|_| probe.run(server, quiet)).collect();
     std::array::from_fn(|index| session::median(all.iter().map(|it| it[index]).collect()))
 }
 

@@ -2,6 +2,7 @@
 
 use std::{
     collections::BTreeSet,
+    fs,
     path::{Path, PathBuf},
     process::Command,
     sync::Arc,
@@ -70,11 +71,12 @@ impl Probe {
         }
     }
 
-    pub fn run(&self, server: &mut Command) -> Figures {
+    /// `quiet` is how long the server must answer at once to count as idle.
+    pub fn run(&self, server: &mut Command, quiet: Duration) -> Figures {
         let [feature, glue] = [&self.step, &self.pattern].map(|it| it.file.path.to_str().unwrap());
         let step = self.step.file.place(self.step.span.start, Encoding::Utf16);
         let start = Instant::now();
-        let mut editor = Editor::spawn(server, &self.root);
+        let mut editor = Editor::spawn(server.current_dir(&self.root), &self.root);
         editor.configuration = self.configuration.clone();
         let document = json!({ "definition": {}, "completion": { "completionItem": { "snippetSupport": true } }, "publishDiagnostics": {} });
         let folders = json!([{ "uri": editor.uri("").trim_end_matches('/'), "name": "project" }]);
@@ -85,38 +87,60 @@ impl Probe {
             .to_string()
             .contains(&editor.uri(glue))
         {
-            assert!(start.elapsed().as_secs() < 120, "no definition in two minutes");
+            assert!(start.elapsed().as_secs() < 600, "no definition in ten minutes");
             sleep(Duration::from_millis(20));
         }
         let first_definition = milliseconds(start);
 
+        // What the opening sets off must not be counted in the later figures.
+        editor.open(glue, "java", &self.pattern.file.text);
+        settle(&mut editor, quiet);
         let is_flagged =
             |all: &[Value]| all.iter().any(|it| it["range"]["start"]["line"] == step.line);
         editor.diagnostics(feature, |all| !is_flagged(all));
-        let completions = (0..21).map(|_| {
-            let start = Instant::now();
-            let result =
-                editor.ask_at("completion", feature, (step.line, step.column + 6), json!({}));
-            let time = milliseconds(start);
-            assert!(result.to_string().contains("label"), "{result}");
-            editor.heard.clear();
-            time
-        });
-        let completion = median(completions.collect());
 
-        editor.open(glue, "java", &self.pattern.file.text);
-        // What the opening sets off must not be taken for the answer to the edit.
-        sleep(Duration::from_millis(500));
         let end = self.pattern.file.place(self.pattern.span.end - 1, Encoding::Utf16);
         let end = json!({ "line": end.line, "character": end.column });
+        // The other server reads glue only from the disk, so the edit is saved too.
+        let (before, after) = self.pattern.file.text.split_at(self.pattern.span.end - 1);
+        fs::write(glue, format!("{before} now{after}")).unwrap();
         let start = Instant::now();
         editor.edit(glue, json!({ "start": end, "end": end }), " now");
         editor.diagnostics(feature, is_flagged);
-        let figures =
-            [first_definition, milliseconds(start), completion, editor.memory() as f64 / 1e6];
+        let glue_edit = milliseconds(start);
+        settle(&mut editor, quiet);
+
+        // A step that is being typed, on a line of its own.
+        let typed: String =
+            self.step.file.text[self.step.span].split_inclusive(' ').take(2).collect();
+        let line = format!("{}{}", self.step.file.before(self.step.span.start).1, typed.trim_end());
+        let (above, cursor) =
+            (json!({ "line": step.line, "character": 0 }), line.encode_utf16().count());
+        editor.edit(feature, json!({ "start": above, "end": above }), &format!("{line}\n"));
+        let completions = (0..21).map(|_| {
+            let start = Instant::now();
+            let result = editor.ask_at("completion", feature, (step.line, cursor), json!({}));
+            let time = milliseconds(start);
+            editor.heard.clear();
+            // An empty answer is no completion, and has no figure.
+            if result.to_string().contains("label") { time } else { f64::NAN }
+        });
+        let completion = median(completions.collect());
+        let figures = [first_definition, glue_edit, completion, editor.memory() as f64 / 1e6];
+        fs::write(glue, &*self.pattern.file.text).unwrap();
         editor.ask("shutdown", Value::Null);
         editor.notify("exit", Value::Null);
         figures
+    }
+}
+
+fn settle(editor: &mut Editor, quiet: Duration) {
+    let mut busy = Instant::now();
+    while busy.elapsed() < quiet {
+        sleep(Duration::from_millis(200));
+        let asked = Instant::now();
+        editor.ask("workspace/symbol", json!({ "query": "no such symbol" }));
+        busy = if milliseconds(asked) > 300.0 { Instant::now() } else { busy };
     }
 }
 

@@ -133,7 +133,8 @@ fn steps_in_description(
 ) {
     let document = &*feature.document;
     for line in scenario.heading.description.iter().map(|line| document[*line].trim()) {
-        let Some((word, text)) = line.split_once(' ') else { continue };
+        let Some((word, text)) = line.split_once(char::is_whitespace) else { continue };
+        let text = text.replace(char::is_whitespace, " ");
         let mut keywords = Keyword::STEPS
             .into_iter()
             .flat_map(|it| document.dialect.keywords(it))
@@ -147,7 +148,7 @@ fn steps_in_description(
                 .any(|(_, it)| it.pattern().is_some_and(|it| it.matches(text.trim())))
         {
             let message = format!(
-                "`{word}` is no keyword, so this line is a description and does not run. Did you mean `{keyword}`?"
+                "This line is read as a description, and does not run. Start it with `{keyword}` and a plain space"
             );
             findings.add(&STEP_IN_DESCRIPTION, Span::of(word, &document.source), message);
         }

@@ -5,6 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use rayon::prelude::*;
 use reprose_gherkin::Flavor;
 use reprose_java::{Language, is_build_file};
 use reprose_support::SETTINGS_FILE;
@@ -86,31 +87,40 @@ pub(super) fn is_passed_over(folder: &Path, root: &Path) -> bool {
 
 /// The files of interest, in order. A link is followed once, and only if it leads out of the root.
 pub(super) fn walk(folder: &Path, root: &Path, excluded: &[PathBuf]) -> Vec<PathBuf> {
-    let (mut files, mut folders) = (Vec::new(), vec![folder.to_owned()]);
     let (real_root, mut followed) =
         (fs::canonicalize(root).unwrap_or_default(), FxHashSet::default());
-    while let Some(folder) = folders.pop() {
-        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-            let (path, Ok(mut kind)) = (entry.path(), entry.file_type()) else { continue };
-            if kind.is_symlink() {
-                let Ok((real, target)) =
-                    fs::canonicalize(&path).and_then(|it| Ok((it, path.metadata()?)))
-                else {
-                    continue;
-                };
-                kind = target.file_type();
-                let is_known = real.starts_with(&real_root) || real_root.starts_with(&real);
-                if kind.is_dir() && (is_known || !followed.insert(real)) {
-                    continue;
-                }
-            }
-            if excluded.iter().any(|it| path.starts_with(it)) {
-                continue;
-            }
-            if kind.is_dir() && !is_passed_over(&path, root) {
-                folders.push(path);
-            } else if kind.is_file() && is_of_interest(&path) {
+    let entries = |folder: &PathBuf| {
+        let all = fs::read_dir(folder).into_iter().flatten().flatten().filter_map(|entry| {
+            let (path, kind) = (entry.path(), entry.file_type().ok()?);
+            let real = kind.is_symlink().then(|| fs::canonicalize(&path).ok()).flatten();
+            let kind = if kind.is_symlink() { path.metadata().ok()?.file_type() } else { kind };
+            let is_wanted = if kind.is_dir() {
+                !is_passed_over(&path, root)
+            } else {
+                kind.is_file() && is_of_interest(&path)
+            };
+            (is_wanted && !excluded.iter().any(|it| path.starts_with(it))).then_some((
+                path,
+                kind.is_dir(),
+                real,
+            ))
+        });
+        all.collect::<Vec<_>>()
+    };
+    let (mut files, mut folders) = (Vec::new(), vec![folder.to_owned()]);
+    while !folders.is_empty() {
+        let level: Vec<_> =
+            std::mem::take(&mut folders).par_iter().flat_map_iter(entries).collect();
+        for (path, is_folder, real) in level {
+            let is_new = |real: PathBuf| {
+                !real.starts_with(&real_root)
+                    && !real_root.starts_with(&real)
+                    && followed.insert(real)
+            };
+            if !is_folder {
                 files.push(path);
+            } else if real.is_none_or(is_new) {
+                folders.push(path);
             }
         }
     }

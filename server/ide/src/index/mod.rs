@@ -95,7 +95,18 @@ impl Index {
             files.sort();
             files.dedup();
         }
-        index.load(files);
+        let (builds, others): (Vec<_>, Vec<_>) =
+            files.into_iter().partition(|it| is_build_file(it));
+        index.build_files.extend(builds);
+        let (roots, config, repositories) =
+            (index.roots.clone(), index.config.clone(), index.repositories.clone());
+        let builds: Vec<PathBuf> = index.build_files.iter().cloned().collect();
+        let (project, ()) = rayon::join(
+            || Project::read(&roots, &builds, &config, repositories),
+            || index.load(others),
+        );
+        index.project = Some(project.into());
+        index.work.build_reads += 1;
         index
     }
 

@@ -1,7 +1,7 @@
 use std::{
     collections::BTreeMap,
     path::{Path, PathBuf},
-    sync::{Arc, OnceLock},
+    sync::{Arc, OnceLock, atomic::AtomicUsize},
 };
 
 use rayon::prelude::*;
@@ -15,6 +15,7 @@ pub struct Workspace {
     features: BTreeMap<Arc<Path>, Arc<FeatureFile>>,
     pub(crate) registry: Arc<Registry>,
     pub(crate) adviser: Arc<Adviser>,
+    pub(crate) model_questions: AtomicUsize,
     unreadable: BTreeMap<PathBuf, String>,
     usage: OnceLock<Vec<Usage>>,
 }
@@ -32,7 +33,14 @@ impl Workspace {
         unreadable: BTreeMap<PathBuf, String>,
         adviser: Arc<Adviser>,
     ) -> Self {
-        Self { features, registry, adviser, unreadable, usage: OnceLock::new() }
+        Self {
+            features,
+            registry,
+            adviser,
+            model_questions: AtomicUsize::new(0),
+            unreadable,
+            usage: OnceLock::new(),
+        }
     }
 
     pub fn config(&self) -> &Config {

@@ -80,7 +80,7 @@ fn lints() {
         &(steps(r#"@Given("a {}") void a(String s) {} @Given("b") void b(String s) {}"#) + UNTIDY),
         expect![[r#"
             a.feature:2 empty-background: This background has no steps. Add some, or remove it
-            a.feature:4 step-in-description: `given` is no keyword, so this line is a description and does not run. Did you mean `Given`?
+            a.feature:4 step-in-description: This line is read as a description, and does not run. Start it with `Given` and a plain space
             a.feature:5 duplicate-name: Line 3 has this name too, so reports cannot tell them apart
             a.feature:7 missing-column: The examples on line 13 have no column `y`
             a.feature:13 unused-column: No step uses the column `spare`. Write `<spare>` in one, or remove the column

@@ -27,6 +27,9 @@ expressions! {
     NAME = r"(?-u)\$?\b[A-Za-z]\w*(?:\.\w+)*";
 }
 
+/// By a script's folder, its blocks such as `subprojects`: each one's head, and what it declares.
+type ForOthers<'a> = FxHashMap<&'a Path, Vec<(String, Vec<Dependency>)>>;
+
 /// One build: the scripts under a `settings.gradle`.
 #[derive(Default)]
 struct Project {
@@ -111,25 +114,24 @@ impl Project {
             self.versions.entry(key).or_insert(it.version);
         }
         self.build_files.dedup_by(|later, earlier| later.parent() == earlier.parent());
-        self.build_files.iter().filter_map(|file| self.module(file)).collect()
-    }
-
-    fn module(&self, file: &Path) -> Option<Module> {
-        let folder = file.parent()?;
-        let own = self.scripts.get(folder)?;
-        let mut script = own.clone();
-        let by_name = format!(":{}", folder.file_name()?.to_string_lossy());
-        for outer in folder.ancestors().skip(1).filter_map(|it| self.scripts.get(it)) {
-            let is_for_it = |head: &str| {
-                let is_named =
-                    head.starts_with("project(") && quoted(head).any(|it| it.ends_with(&by_name));
-                is_named
-                    || ["subprojects", "allprojects", "configure("]
-                        .iter()
-                        .any(|it| head.starts_with(it))
+        let is_for_others = |head: &str| {
+            ["subprojects", "allprojects", "configure(", "project("]
+                .iter()
+                .any(|it| head.starts_with(it))
+        };
+        let for_others = self.scripts.iter().map(|(folder, script)| {
+            let declarations = |block: &str| {
+                (
+                    block.split('{').next().unwrap_or_default().trim().to_owned(),
+                    self.declared(block, folder),
+                )
             };
-            script += &blocks(outer, &is_for_it).join("\n");
-        }
+            (
+                folder.as_path(),
+                blocks(script, &is_for_others).into_iter().map(declarations).collect(),
+            )
+        });
+        let for_others = for_others.collect();
         // Convention plugins and shared scripts are not followed one by one: any of them may apply.
         let shared = self
             .scripts
@@ -141,9 +143,21 @@ impl Project {
         let shared = shared
             .flat_map(|line| self.artifacts(line))
             .map(|it| Dependency { target: Target::Artifact(it), is_passed_on: false });
-        let declarations = blocks(&script, &|head| head.ends_with("dependencies")).join("\n");
-        let mut dependencies = self.dependencies(&declarations, folder);
-        dependencies.extend(shared);
+        let shared: Vec<Dependency> = shared.collect();
+        self.build_files.iter().filter_map(|file| self.module(file, &for_others, &shared)).collect()
+    }
+
+    fn module(&self, file: &Path, for_others: &ForOthers, shared: &[Dependency]) -> Option<Module> {
+        let folder = file.parent()?;
+        let own = self.scripts.get(folder)?;
+        let by_name = format!(":{}", folder.file_name()?.to_string_lossy());
+        let is_for_it = |head: &str| {
+            !head.starts_with("project(") || quoted(head).any(|it| it.ends_with(&by_name))
+        };
+        let outer = folder.ancestors().skip(1).filter_map(|it| for_others.get(it)).flatten();
+        let inherited = outer.filter(|(head, _)| is_for_it(head)).flat_map(|(_, all)| all);
+        let mut dependencies = self.declared(own, folder);
+        dependencies.extend(inherited.chain(shared).cloned());
         for dependency in &mut dependencies {
             if let Target::Artifact(it) = &mut dependency.target
                 && !it.version.starts_with(char::is_numeric)
@@ -170,7 +184,8 @@ impl Project {
         })
     }
 
-    fn dependencies(&self, declarations: &str, folder: &Path) -> Vec<Dependency> {
+    fn declared(&self, script: &str, folder: &Path) -> Vec<Dependency> {
+        let declarations = blocks(script, &|head| head.ends_with("dependencies")).join("\n");
         let (mut all, mut configuration) = (Vec::new(), "");
         for line in declarations
             .split(['\n', ';'])

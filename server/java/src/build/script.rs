@@ -28,7 +28,9 @@ pub(super) fn without_comments(script: &str) -> String {
 pub(super) fn blocks<'a>(script: &'a str, is_wanted: &dyn Fn(&str) -> bool) -> Vec<&'a str> {
     let (mut found, mut depth, mut open) = (Vec::new(), 0, None);
     let mut head = 0;
-    for (at, sign) in script.match_indices(['{', '}', '\n']) {
+    for (at, sign) in
+        memchr::memchr3_iter(b'{', b'}', b'\n', script.as_bytes()).map(|at| (at, &script[at..=at]))
+    {
         depth += i32::from(sign == "{") - i32::from(sign == "}");
         match open {
             None if sign == "{" && is_wanted(script[head..at].trim()) => open = Some((head, depth)),

@@ -72,10 +72,15 @@ pub(super) fn is_lambda_package(qualified: &str) -> bool {
 /// A quick look that spares parsing nearly all files. It never misses glue that names Cucumber's
 /// packages, and finds English lambdas whose interface is inherited.
 pub fn may_hold_glue(bytes: &[u8]) -> bool {
-    static FINDERS: LazyLock<[Finder; 5]> =
-        LazyLock::new(|| ["ucumber", "Given(", "When(", "Then(", "And("].map(Finder::new));
-    let [cucumber, calls @ ..] = &*FINDERS;
+    static FINDERS: LazyLock<[Finder; 3]> =
+        LazyLock::new(|| ["ucumber", "en(", "And("].map(Finder::new));
+    let [cucumber, ending, and] = &*FINDERS;
     let is_word_start = |at: usize| at == 0 || !bytes[at - 1].is_ascii_alphanumeric();
+    let is_keyword_end = |at: usize| {
+        ["Giv", "Wh", "Th"]
+            .iter()
+            .any(|it| bytes[..at].ends_with(it.as_bytes()) && is_word_start(at - it.len()))
+    };
     let is_step_annotation = |at: usize| {
         let rest = &bytes[at + 1..];
         let length =
@@ -84,6 +89,7 @@ pub fn may_hold_glue(bytes: &[u8]) -> bool {
             && str::from_utf8(&rest[..length]).is_ok_and(is_step_name)
     };
     cucumber.find(bytes).is_some()
-        || calls.iter().any(|call| call.find_iter(bytes).any(is_word_start))
+        || ending.find_iter(bytes).any(is_keyword_end)
+        || and.find_iter(bytes).any(is_word_start)
         || memchr_iter(b'@', bytes).any(is_step_annotation)
 }
