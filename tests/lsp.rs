@@ -262,3 +262,17 @@ fn no_device_outlives_the_server() {
         assert!(!any_alive(&device));
     }
 }
+
+#[test]
+fn minimizing_a_trace_greys_out_what_does_not_matter() {
+    let _turn = one_device_at_a_time();
+    let mut editor = full_editor(json!({ "app": fixture("app/buggy.apk"), "budget": 900 }));
+    let trace = "tap text=\"Get started\"\ntap id=corner\nback\n\ntap description=\"More options\"\ntap text=About\ntap id=licence";
+    editor.open("crash.steps", "steps", trace);
+    let action = editor.actions("crash.steps", cursor(0)).remove(0);
+    assert_eq!(action["title"], "Minimize trace");
+    editor.request("workspace/executeCommand", action["command"].clone());
+
+    let greyed = diagnostics(&mut editor).into_iter().map(|it| json!([it["range"]["start"]["line"], it["tags"]]));
+    assert_eq!(Vec::from_iter(greyed), [json!([1, [1]]), json!([2, [1]])]);
+}

@@ -94,6 +94,44 @@ pub enum Command {
         #[arg(long)]
         check: bool,
     },
+    /// Run a project's scenarios with its own Cucumber
+    #[command(
+        after_help = "Examples:\n  reprose run --tags 'not @slow'\n  reprose run src/test/resources/a.feature:12"
+    )]
+    Run {
+        /// Features or folders of them [default: all]
+        #[arg(value_name = "PATH[:LINE]")]
+        paths: Vec<String>,
+        #[command(flatten)]
+        project: crate::cucumber::Project,
+    },
+    /// Turn a list of steps into a scenario of the project's own steps, and run it
+    #[command(
+        after_help = "Example:\n  reprose scenario steps.md --feature src/test/resources/a.feature"
+    )]
+    Scenario {
+        /// The list, or - for standard input
+        steps: PathBuf,
+        /// The feature that it is for, whose Background comes first
+        #[arg(long, value_name = "FILE")]
+        feature: Option<PathBuf>,
+        #[command(flatten)]
+        project: crate::cucumber::Project,
+    },
+    /// Offer scenarios for the methods that none covers
+    #[command(after_help = "Example:\n  reprose suggest --project shop --write")]
+    Suggest {
+        /// Add them to the project
+        #[arg(long)]
+        write: bool,
+        #[command(flatten)]
+        project: crate::cucumber::Project,
+    },
+    /// Show the methods and lines that the scenarios cover
+    Coverage {
+        #[command(flatten)]
+        project: crate::cucumber::Project,
+    },
     /// Run the language server on standard input and output
     Lsp {
         /// Some editors pass it unasked

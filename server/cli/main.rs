@@ -6,6 +6,7 @@ mod arguments;
 mod batch;
 mod capture;
 mod check;
+mod cucumber;
 mod doctor;
 mod explore;
 mod fmt;
@@ -83,6 +84,12 @@ fn run(command: Command, output: &Output) -> Result<Status> {
         Command::Import(arguments) => capture::run_import(arguments, output),
         Command::Check { paths, format } => check::run(&paths, format, output),
         Command::Fmt { paths, check } => fmt::run(&paths, check, output),
+        Command::Run { paths, project } => cucumber::run(&paths, project, output),
+        Command::Scenario { steps, feature, project } => {
+            cucumber::scenario(&steps, feature.as_deref(), project, output)
+        }
+        Command::Suggest { write, project } => cucumber::suggest(write, project, output),
+        Command::Coverage { project } => cucumber::coverage(project, output),
         Command::Lsp { .. } => {
             reprose_reproduce::keep_spare_between_jobs();
             reprose_lsp::serve().map(Status::done_if)

@@ -1,15 +1,12 @@
 //! `Generate Espresso test`: where it is offered, and what it makes.
 
-use std::{
-    ops::Range,
-    path::{Path, PathBuf},
-};
+use std::ops::Range;
 
 use reprose_report::{Action, Step, is_report, parse, parse_selection};
-use reprose_reproduce::{App, Reproduction, Settings, Verdict, reproduce};
+use reprose_reproduce::{Verdict, reproduce};
 use reprose_support::{Job, Result};
 
-use crate::{Note, notes::notes};
+use crate::{Generated, Request, notes::notes};
 
 /// Which steps a test is made of.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -41,79 +38,25 @@ pub fn test_scope(text: &str, selection: Range<usize>) -> Option<Scope> {
         .then_some(Scope::Report)
 }
 
-pub struct Request {
-    pub text: String,
-    pub selection: Option<Range<usize>>,
-    /// `None` for a document that was never saved.
-    pub path: Option<PathBuf>,
-    /// The workspace folder.
-    pub root: PathBuf,
-    /// The editor's settings, which go over those in `reprose.toml`.
-    pub settings: Settings,
-}
-
-pub struct Generated {
-    result: Reproduction,
-    folder: PathBuf,
-    pub notes: Vec<Note>,
-}
-
-pub struct NewFile {
-    pub path: PathBuf,
-    pub text: String,
-}
-
 pub fn generate_test(request: Request, job: &Job) -> Result<Generated> {
-    let Request { text, selection, path, root, settings } = request;
-    let folder = path.as_deref().and_then(Path::parent).unwrap_or(&root);
-    let mut settings = settings.relative_to(&root).or(Settings::discover(folder)?);
-    if !folder.starts_with(&root) {
-        settings = settings.or(Settings::discover(&root)?);
-    }
-    let name = path.as_deref().and_then(Path::file_stem).map(|stem| stem.to_string_lossy());
-    let options = settings.options(name.as_deref().unwrap_or("report"))?;
-    let here = if folder.starts_with(&root) { folder } else { &root };
-    let app = App::find(&settings, here, job)?;
+    let (app, options, folder) = request.open_app(job)?;
+    let Request { text, selection, .. } = request;
     let mut report = match selection {
         Some(selection) => parse_selection(&text, selection, &app.labels()),
         None => parse(&text, &app.labels()),
     };
     app.retrace(&mut report, &text);
     let result = reproduce(&app, &report, &options, job)?;
-    let folder = settings
-        .out
-        .or_else(|| app.test_folder(options.language))
-        .unwrap_or_else(|| folder.to_owned());
-    Ok(Generated { notes: notes(&result, &text), result, folder })
-}
-
-impl Generated {
-    /// The test, then its trace, under names that are neither on the disk nor `is_open`.
-    pub fn files(&self, is_open: impl Fn(&Path) -> bool) -> Vec<NewFile> {
-        let mut result = self.result.clone();
-        result.avoid_names(|file| {
-            let path = self.folder.join(&file.name);
-            path.symlink_metadata().is_ok() || is_open(&path)
-        });
-        let files = result.test.into_iter().chain(result.trace);
-        files.map(|file| NewFile { path: self.folder.join(file.name), text: file.text }).collect()
-    }
-
-    pub fn verdict(&self) -> &'static str {
-        self.result.verdict.name()
-    }
-
-    pub fn is_reproduced(&self) -> bool {
-        self.result.verdict == Verdict::Reproduced
-    }
-
-    pub fn summary(&self) -> &str {
-        &self.result.summary
-    }
-
-    pub fn warnings(&self) -> &[String] {
-        &self.result.warnings
-    }
+    Ok(Generated {
+        verdict: result.verdict.name(),
+        is_success: result.verdict == Verdict::Reproduced,
+        notes: notes(&result, &text),
+        summary: result.summary,
+        warnings: result.warnings,
+        test: result.test,
+        trace: result.trace,
+        folder,
+    })
 }
 
 #[cfg(test)]

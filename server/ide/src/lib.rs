@@ -12,6 +12,7 @@ mod espresso;
 mod file;
 mod fixes;
 mod formatting;
+mod generated;
 mod hover;
 mod index;
 mod navigation;
@@ -19,6 +20,7 @@ mod notes;
 mod outline;
 mod rename;
 mod target;
+mod traces;
 mod wording;
 
 pub use annotations::{Highlight, highlights, inlay_hints, lenses};
@@ -26,10 +28,11 @@ pub use completion::{Completion, CompletionKind, complete};
 pub use config::{Config, Level};
 pub use diagnostics::{Finding, RULES, Rule, diagnose};
 pub use document::{Document, Encoding, LineColumn};
-pub use espresso::{Generated, NewFile, Request, Scope, generate_test, test_scope};
+pub use espresso::{Scope, generate_test, test_scope};
 pub use file::{Edit, File, Location};
-pub use fixes::{Fix, fixes};
+pub use fixes::{Fix, fixes, snippet};
 pub use formatting::{Formatted, format_file, format_range, format_table};
+pub use generated::{Generated, NewFile, Request};
 pub use hover::hover;
 pub use index::{
     Definition, FeatureFile, GlueFile, Index, StepUse, Work, Workspace, build_root, feature_files,
@@ -41,4 +44,5 @@ pub use outline::{Symbol, SymbolKind, folds, outline, workspace_symbols};
 pub use rename::{prepare_rename, rename};
 pub use reprose_gherkin::Span;
 pub use reprose_java::{Repositories, normalised};
-pub use reprose_reproduce::Settings;
+pub use reprose_reproduce::{GeneratedFile, Settings};
+pub use traces::minimize_trace;

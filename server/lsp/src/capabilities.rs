@@ -3,13 +3,16 @@
 use serde_json::json;
 use tower_lsp_server::ls_types::*;
 
-use crate::{generate, requests::annotations};
+use crate::{
+    actions::{self, ACTIONS},
+    requests::annotations,
+};
 
 pub(crate) fn capabilities(encoding: PositionEncodingKind) -> ServerCapabilities {
     let kinds = [
         CodeActionKind::QUICKFIX,
         CodeActionKind::REFACTOR_REWRITE,
-        CodeActionKind::new(generate::ACTION_KIND),
+        CodeActionKind::new(actions::KIND),
     ];
     let actions =
         CodeActionOptions { code_action_kinds: Some(kinds.into()), ..CodeActionOptions::default() };
@@ -57,7 +60,12 @@ pub(crate) fn capabilities(encoding: PositionEncodingKind) -> ServerCapabilities
             more_trigger_character: Some(vec!["\n".into()]),
         }),
         execute_command_provider: Some(ExecuteCommandOptions {
-            commands: vec![generate::COMMAND.into(), annotations::SHOW_USAGES.into()],
+            commands: ACTIONS
+                .iter()
+                .map(|it| it.command)
+                .chain([annotations::SHOW_USAGES])
+                .map(String::from)
+                .collect(),
             work_done_progress_options: WorkDoneProgressOptions { work_done_progress: Some(true) },
         }),
         workspace: Some(WorkspaceServerCapabilities {

@@ -7,7 +7,8 @@ use reprose_support::{Error, Result};
 use tower_lsp_server::{
     jsonrpc,
     ls_types::{
-        CodeActionContext, Diagnostic, DiagnosticSeverity, NumberOrString, Position, Range, Uri,
+        CodeActionContext, Diagnostic, DiagnosticSeverity, DiagnosticTag, NumberOrString, Position,
+        Range, Uri,
     },
 };
 
@@ -42,6 +43,7 @@ pub(crate) fn diagnostic_at(range: Range, note: &Note) -> Diagnostic {
             Severity::Error => DiagnosticSeverity::ERROR,
         }),
         code: Some(NumberOrString::String(note.code.into())),
+        tags: note.code.starts_with("unused").then(|| vec![DiagnosticTag::UNNECESSARY]),
         source: Some("reprose".into()),
         message: note.message.clone(),
         ..Diagnostic::default()

@@ -10,10 +10,10 @@ use reprose_ide::NewFile;
 use reprose_support::{Error, IoContext, Result};
 use tower_lsp_server::ls_types::{request::ApplyWorkspaceEdit, *};
 
-use crate::{convert, generate::TITLE, server::Server};
+use crate::{convert, server::Server};
 
 /// The files' addresses, in their order.
-pub(crate) async fn deliver(server: &Server, files: &[NewFile]) -> Result<Vec<Uri>> {
+pub(crate) async fn deliver(server: &Server, title: &str, files: &[NewFile]) -> Result<Vec<Uri>> {
     let uris = files.iter().map(|file| convert::uri(&file.path)).collect::<Result<Vec<_>>>()?;
     let workspace = server.session.lock().capabilities.workspace.clone().unwrap_or_default();
     if files.is_empty() || workspace.apply_edit == Some(false) {
@@ -30,7 +30,7 @@ pub(crate) async fn deliver(server: &Server, files: &[NewFile]) -> Result<Vec<Ur
         let changes = uris.iter().cloned().zip(files.iter().map(|file| vec![insertion(file)]));
         WorkspaceEdit::new(changes.collect())
     };
-    let params = ApplyWorkspaceEditParams { label: Some(TITLE.into()), edit };
+    let params = ApplyWorkspaceEditParams { label: Some(title.into()), edit };
     let answer = server.client.send_request::<ApplyWorkspaceEdit>(params).await;
     if !can_create && !answer.as_ref().is_ok_and(|answer| answer.applied) {
         files.iter().for_each(|file| remove_if_empty(&file.path));

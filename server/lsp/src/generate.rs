@@ -1,4 +1,4 @@
-//! The command behind `Generate Espresso test`.
+//! Runs a code action's command: progress, cancelling, and handing over what it made.
 
 use std::{
     sync::atomic::{AtomicU64, Ordering},
@@ -7,27 +7,17 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use reprose_ide::{Generated, Request, Scope, Settings};
+use reprose_ide::{Generated, Request, Settings};
 use reprose_support::{Error, Job, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use tokio::{
-    sync::{oneshot, watch},
-    task::spawn_blocking,
-};
+use tokio::sync::{oneshot, watch};
 use tower_lsp_server::{
     jsonrpc,
-    ls_types::{
-        CodeAction, CodeActionKind, CodeActionOrCommand, CodeActionParams, Command, MessageType,
-        ProgressToken, Range, Uri,
-    },
+    ls_types::{MessageType, ProgressToken, Range, Uri},
 };
 
-use crate::{convert, delivery, progress::Progress, server::Server, session::Run};
-
-pub(crate) const COMMAND: &str = "reprose.generateEspressoTest";
-pub(crate) const ACTION_KIND: &str = "refactor.generate";
-pub(crate) const TITLE: &str = "Generate Espresso test";
+use crate::{actions::Action, convert, delivery, progress::Progress, server::Server, session::Run};
 
 /// The command's one argument. Users bind keys to it: add fields, but never change one.
 #[derive(Serialize, Deserialize)]
@@ -48,6 +38,7 @@ impl Drop for CancelOnDrop {
 
 pub(crate) async fn run(
     server: &Server,
+    action: &'static Action,
     target: Target,
     given: Option<ProgressToken>,
 ) -> jsonrpc::Result<Value> {
@@ -59,7 +50,7 @@ pub(crate) async fn run(
     let outcome = match begin(server, &target, Run { job: job.clone(), token: token.clone() }) {
         Ok(request) => {
             let _guard = CancelOnDrop(job.clone());
-            let task = Task { server: server.clone(), uri: target.uri, job, messages };
+            let task = Task { action, server: server.clone(), uri: target.uri, job, messages };
             // A task of its own outlives a cancelled request, so it can end the progress.
             tokio::spawn(task.run(request, token, is_given)).await.unwrap_or_else(|_| Err(bug()))
         }
@@ -84,7 +75,7 @@ fn begin(server: &Server, target: &Target, run: Run) -> Result<Request> {
     let mut session = server.session.lock();
     if session.runs.contains_key(&target.uri) {
         return Err(Error::BadInput(
-            "a test for this report is already being made. Wait for it, or cancel it.".into(),
+            "a command is already running on this document. Wait for it, or cancel it.".into(),
         ));
     }
     let settings = settings(session.options.as_ref())?;
@@ -116,6 +107,7 @@ fn settings(options: Option<&Value>) -> Result<Settings> {
 }
 
 struct Task {
+    action: &'static Action,
     server: Server,
     uri: Uri,
     job: Job,
@@ -135,7 +127,8 @@ impl Task {
         let may_create = window.is_some_and(|window| window.work_done_progress == Some(true));
         let is_shown = is_given
             || may_create && server.client.create_work_done_progress(token.clone()).await.is_ok();
-        let progress = Progress::begin(&server.client, is_shown.then_some(token), TITLE).await;
+        let progress =
+            Progress::begin(&server.client, is_shown.then_some(token), self.action.title).await;
 
         let generated = self.search(request, &progress).await;
         {
@@ -147,7 +140,7 @@ impl Task {
             }
         }
         let ending = match &generated {
-            Ok(generated) => generated.verdict(),
+            Ok(generated) => generated.verdict,
             Err(Error::Cancelled) => "cancelled",
             Err(_) => "failed",
         };
@@ -157,8 +150,8 @@ impl Task {
 
     async fn search(&mut self, request: Request, progress: &Progress) -> Result<Generated> {
         let (sender, mut result) = oneshot::channel();
-        let job = self.job.clone();
-        let worker = thread::spawn(move || drop(sender.send(in_turn(request, &job))));
+        let (job, action) = (self.job.clone(), self.action);
+        let worker = thread::spawn(move || drop(sender.send(in_turn(action, request, &job))));
         {
             let workers = &mut self.server.session.lock().workers;
             workers.retain(|worker| !worker.is_finished());
@@ -180,73 +173,33 @@ impl Task {
         self.server.publish(&self.uri).await;
         let open: Vec<_> = session.lock().documents.keys().filter_map(convert::path).collect();
         let files = generated.files(|path| open.iter().any(|open| open == path));
-        let uris = delivery::deliver(&self.server, &files).await?;
-        for warning in generated.warnings() {
+        let uris = delivery::deliver(&self.server, self.action.title, &files).await?;
+        for warning in &generated.warnings {
             client.show_message(MessageType::WARNING, format!("reprose: {warning}")).await;
         }
-        let (verdict, summary) = (generated.verdict(), generated.summary());
-        let place = files.first().map(|test| format!(" The test is {}", test.path.display()));
-        let kind = if generated.is_reproduced() { MessageType::INFO } else { MessageType::WARNING };
+        let (verdict, summary) = (generated.verdict, &generated.summary);
+        let test = generated.test.as_ref().and(uris.first());
+        let trace = generated.trace.as_ref().and(uris.last());
+        let place =
+            test.and(files.first()).map(|test| format!(" The test is {}", test.path.display()));
+        let kind = if generated.is_success { MessageType::INFO } else { MessageType::WARNING };
         let message =
             format!("{verdict}: {}.{}", summary.trim_end_matches('.'), place.unwrap_or_default());
         client.show_message(kind, message).await;
-        Ok(
-            json!({ "verdict": verdict, "summary": summary, "test": uris.first(), "trace": uris.get(1) }),
-        )
+        Ok(json!({ "verdict": verdict, "summary": summary, "test": test, "trace": trace }))
     }
 }
 
 /// One search at a time: a second would take the processors that the first one's budget counts on.
-fn in_turn(request: Request, job: &Job) -> Result<Generated> {
+fn in_turn(action: &Action, request: Request, job: &Job) -> Result<Generated> {
     static TURN: Mutex<()> = Mutex::new(());
     if TURN.is_locked() {
-        job.progress("waiting for another report");
+        job.progress("waiting for another command");
     }
     loop {
         job.check()?;
         if let Some(_turn) = TURN.try_lock_for(Duration::from_millis(50)) {
-            return reprose_ide::generate_test(request, job);
+            return (action.work)(request, job);
         }
     }
-}
-
-/// The action, if the cursor is on a report's steps.
-pub(crate) async fn offer(
-    server: &Server,
-    params: CodeActionParams,
-) -> jsonrpc::Result<Option<CodeActionOrCommand>> {
-    let uri = params.text_document.uri;
-    if !convert::is_asked_for(&params.context, ACTION_KIND) {
-        return Ok(None);
-    }
-    let (text, selection, takes_literals) = {
-        let session = server.session.lock();
-        let Some(open) = session.documents.get(&uri).filter(|open| open.is_prose) else {
-            return Ok(None);
-        };
-        let actions =
-            session.capabilities.text_document.as_ref().and_then(|it| it.code_action.as_ref());
-        let takes_literals = actions.is_some_and(|it| it.code_action_literal_support.is_some());
-        (
-            open.document.text(),
-            convert::span(&open.document, params.range, session.encoding),
-            takes_literals,
-        )
-    };
-    // Off this thread, a long report does not hold up typing, and a panic costs this request.
-    let scope = spawn_blocking(move || reprose_ide::test_scope(&text, selection)).await;
-    let action = scope.map_err(|_| jsonrpc::Error::internal_error())?.map(|scope| {
-        let target = Target { uri, range: (scope == Scope::Selection).then_some(params.range) };
-        let command = Command::new(TITLE.into(), COMMAND.into(), Some(vec![json!(target)]));
-        if !takes_literals {
-            return command.into();
-        }
-        CodeActionOrCommand::from(CodeAction {
-            title: TITLE.into(),
-            kind: Some(CodeActionKind::new(ACTION_KIND)),
-            command: Some(command),
-            ..CodeAction::default()
-        })
-    });
-    Ok(action)
 }

@@ -2,6 +2,7 @@
 //!
 //! Invariant: knows nothing of how anything is computed.
 
+mod actions;
 mod capabilities;
 mod convert;
 mod delivery;

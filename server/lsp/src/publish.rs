@@ -96,7 +96,6 @@ fn diagnostics(snapshot: &Snapshot, path: &Path) -> Vec<Diagnostic> {
         });
         Diagnostic {
             related_information: Some(related.collect::<Vec<_>>()).filter(|it| !it.is_empty()),
-            tags: finding.note.code.starts_with("unused").then(|| vec![DiagnosticTag::UNNECESSARY]),
             ..convert::diagnostic_at(
                 snapshot.range(file, finding.note.span.clone().into()),
                 &finding.note,

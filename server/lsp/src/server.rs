@@ -14,6 +14,7 @@ use tower_lsp_server::{
 };
 
 use crate::{
+    actions::{self, ACTIONS},
     capabilities::{capabilities, watchers},
     convert, generate,
     requests::{annotations, completion, edits, navigation, structure},
@@ -342,15 +343,8 @@ impl LanguageServer for Server {
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
-        // A report's action does not wait for the index.
-        if self
-            .session
-            .lock()
-            .documents
-            .get(&params.text_document.uri)
-            .is_some_and(|it| it.is_prose)
-        {
-            return Ok(Some(generate::offer(self, params).await?.into_iter().collect()));
+        if let Some(actions) = actions::offer(self, &params).await? {
+            return Ok(Some(actions));
         }
         self.query(move |it| Some(edits::code_actions(it, &params))).await
     }
@@ -365,19 +359,20 @@ impl LanguageServer for Server {
             };
             return self.show_usages(serde_json::from_value(argument).map_err(wrong)?).await;
         }
-        if params.command != generate::COMMAND {
-            let known = generate::COMMAND;
+        let Some(action) = ACTIONS.iter().find(|it| it.command == params.command) else {
+            let known: Vec<_> = ACTIONS.iter().map(|it| it.command).collect();
             return Err(Error::invalid_params(format!(
-                "`{}` is no command. Use `{known}`.",
-                params.command
+                "`{}` is no command. Use one of {}.",
+                params.command,
+                known.join(", ")
             )));
-        }
+        };
         let target = serde_json::from_value(argument).map_err(|error| {
             Error::invalid_params(format!(
                 "{error}. Give one argument, with `uri` and an optional `range`."
             ))
         })?;
-        generate::run(self, target, params.work_done_progress_params.work_done_token)
+        generate::run(self, action, target, params.work_done_progress_params.work_done_token)
             .await
             .map(Some)
     }

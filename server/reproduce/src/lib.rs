@@ -37,7 +37,9 @@ pub use doctor::{Finding, diagnose, fetch};
 pub use explore::{Exploration, explore};
 pub use minimize::{FieldTrace, Method, Minimal, Minimization, Problem, mine, minimize};
 pub use oracle::{describe_crash, reported_frame, same_crash};
-pub use outcome::{GeneratedFile, Reproduction, StepResult, StepStatus, Stuck, Verdict};
+pub use outcome::{
+    GeneratedFile, Reproduction, StepResult, StepStatus, Stuck, Verdict, avoid_names,
+};
 pub use replay::{Replayed, read_trace, replay};
 pub use reproduce::{check_report, reproduce};
 pub use reprose_device::{Crash, embedded::keep_spare_between_jobs};

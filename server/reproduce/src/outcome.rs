@@ -93,18 +93,20 @@ impl Reproduction {
     }
 }
 
-pub(crate) fn avoid_names(
+/// Numbers a file, and the test that is named after it, until neither name is taken.
+pub fn avoid_names(
     trace: &mut GeneratedFile,
     mut test: Option<&mut GeneratedFile>,
     is_taken: impl Fn(&GeneratedFile) -> bool,
 ) {
-    let stem = trace.name.trim_end_matches(".steps").to_owned();
+    let first_name = trace.name.clone();
+    let stem = first_name.rsplit_once('.').map_or(&*first_name, |(stem, _)| stem);
     let first_test = test.as_deref().cloned();
     let mut number = 1;
     while is_taken(trace) || test.as_deref().is_some_and(&is_taken) {
         number += 1;
-        let rename = |text: &str| text.replacen(&stem, &format!("{stem}_{number}"), 1);
-        trace.name = rename(&format!("{stem}.steps"));
+        let rename = |text: &str| text.replacen(stem, &format!("{stem}_{number}"), 1);
+        trace.name = rename(&first_name);
         let (Some(test), Some(first)) = (&mut test, &first_test) else { continue };
         let declares = |line: &str| line.starts_with("public class ") || line.starts_with("class ");
         let lines = first.text.split_inclusive('\n');

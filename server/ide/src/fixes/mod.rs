@@ -13,6 +13,8 @@ use crate::{
     target::uses_at,
 };
 
+pub use stub::snippet;
+
 const MOST_SIMILAR: usize = 3;
 
 #[derive(Debug, Clone)]

@@ -251,3 +251,27 @@ fn fresh(name: &str, taken: &mut Vec<String>) -> String {
     taken.push(name.clone());
     name
 }
+
+/// A definition in Java for the first step of a feature's text.
+pub fn snippet(feature: &str) -> Option<String> {
+    let document = &reprose_gherkin::Document::parse(feature, reprose_gherkin::Flavor::Plain);
+    let scenario = document.scenarios().next()?;
+    let step = StepUse {
+        document,
+        scenario,
+        step: scenario.steps.first()?,
+        row: None,
+        definitions: &[],
+        is_ambiguous: false,
+        cut_off: &[],
+    };
+    let style = Style {
+        language: Language::Java,
+        dialect: document.dialect,
+        is_lambda: false,
+        is_regex: false,
+        is_snake_case: false,
+        level: "    ".into(),
+    };
+    Some(Stub::for_rows(&[step]).first()?.code(&style, &mut Vec::new()))
+}

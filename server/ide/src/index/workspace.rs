@@ -108,6 +108,16 @@ impl Workspace {
         self.definitions().iter().enumerate().filter(move |(_, it)| is_seen[it.file])
     }
 
+    /// The folder of the module that runs a feature, and its glue's packages unless it takes all.
+    pub fn run_by(&self, feature: &Path) -> (Option<&Path>, Option<&[String]>) {
+        let first = self.registry.feature_scopes.get(feature).and_then(|scopes| scopes.first());
+        let scope = first.map(|index| &self.registry.scopes[*index]);
+        let module = scope
+            .and_then(|it| it.module)
+            .map(|it| &*self.registry.project.build.modules[it].folder);
+        (module, scope.and_then(|it| it.packages.as_deref()))
+    }
+
     pub fn uses<'a>(
         &self,
         feature: &'a FeatureFile,

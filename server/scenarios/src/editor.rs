@@ -1,0 +1,45 @@
+//! `Generate Cucumber scenario`: a new feature, and its result on the lines of the list.
+
+use reprose_ide::{Generated, GeneratedFile, Note, Request, Severity};
+use reprose_support::{Job, Result};
+
+use crate::{Origin, RunOptions, Status, Suite, WrittenStep, scenario};
+
+pub fn generate_scenario(request: Request, job: &Job) -> Result<Generated> {
+    let selection = request.selection.clone().unwrap_or(0..request.text.len());
+    let lines_before = request.text[..selection.start].matches('\n').count();
+    let found = scenario(
+        &Suite::open(&request.root, RunOptions::default())?,
+        &request.text[selection],
+        None,
+        job,
+    )?;
+    let failure = found.failure.as_ref();
+    let note = |step: &WrittenStep| {
+        let line = step.line?;
+        let (severity, code, message) = match failure {
+            _ if step.origin == Origin::New => {
+                (Severity::Warning, "undefined", "No step definition fits this.".into())
+            }
+            Some(failure) if failure.line == line => {
+                (Severity::Error, "failed", failure.message.clone())
+            }
+            _ => (Severity::Hint, "reused", step.text.clone()),
+        };
+        Some(Note { span: request.line(lines_before + line), severity, code, message })
+    };
+    let snippets =
+        found.snippets.iter().flat_map(|it| it.lines()).map(|line| format!("# {line}\n"));
+    let text = found.feature.clone() + &String::from_iter(snippets);
+    let bridged = found.steps.iter().filter(|it| it.origin == Origin::Bridged).count();
+    Ok(Generated {
+        verdict: found.status.label(),
+        is_success: found.status == Status::Passed,
+        summary: format!("{} steps, of which {bridged} were not in the list", found.steps.len()),
+        notes: found.steps.iter().filter_map(note).collect(),
+        test: Some(GeneratedFile { name: format!("{}.feature", request.name()), text }),
+        trace: None,
+        warnings: found.warnings,
+        folder: found.folder,
+    })
+}

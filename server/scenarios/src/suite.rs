@@ -1,0 +1,139 @@
+//! A project's features and glue, and how each feature is run.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::{Arc, LazyLock},
+};
+
+use regex::Regex;
+use reprose_gherkin::TagExpression;
+use reprose_ide::{Config, FeatureFile, Index, Repositories, Workspace, project_root};
+use reprose_support::{Error, IoContext, Result};
+
+use crate::{RunOptions, build::Built};
+
+pub struct Suite {
+    /// What the user gave.
+    pub folder: PathBuf,
+    pub(crate) workspace: Arc<Workspace>,
+    pub(crate) options: RunOptions,
+}
+
+/// The module whose class path a feature is run with, and the packages of its glue.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Host {
+    pub module: PathBuf,
+    pub glue: Vec<String>,
+}
+
+impl Suite {
+    pub fn open(folder: &Path, options: RunOptions) -> Result<Self> {
+        let folder = folder.canonicalize().user_path("open", folder)?;
+        let roots = vec![project_root(&folder, &folder)];
+        let repositories = Repositories::discover(&roots);
+        let workspace = Index::open(roots, Config::discover(&folder)?, repositories).snapshot();
+        let suite = Self { folder, workspace, options };
+        if suite.features().next().is_none() {
+            return Err(Error::BadInput(format!(
+                "{} has no .feature file. Give a Cucumber project as --project.",
+                suite.folder.display()
+            )));
+        }
+        Ok(suite)
+    }
+
+    pub(crate) fn features(&self) -> impl Iterator<Item = &FeatureFile> {
+        self.workspace.features().filter(|feature| feature.file.path.starts_with(&self.folder))
+    }
+
+    pub(crate) fn feature(&self, path: &Path) -> Result<&FeatureFile> {
+        let absolute = self.locate(path)?;
+        self.workspace.feature(&absolute).ok_or_else(|| {
+            Error::BadInput(format!(
+                "{} is no feature of {}. Check --project.",
+                path.display(),
+                self.folder.display()
+            ))
+        })
+    }
+
+    /// From the current folder, or else from the project's.
+    pub(crate) fn locate(&self, path: &Path) -> Result<PathBuf> {
+        path.canonicalize()
+            .or_else(|_| self.folder.join(path).canonicalize())
+            .user_path("open", path)
+    }
+
+    pub(crate) fn host(&self, feature: &Path) -> Host {
+        let (module, packages) = self.workspace.run_by(feature);
+        let mut glue: Vec<String> = packages.map(Vec::from).unwrap_or_else(|| {
+            self.workspace
+                .visible_from(feature)
+                .map(|(_, it)| it.owner.glue.package.clone())
+                .collect()
+        });
+        glue.sort();
+        // Cucumber reads a package with all below it, and would find their steps twice.
+        glue.dedup_by(|inner, outer| {
+            outer.is_empty() || format!("{inner}.").starts_with(&format!("{outer}."))
+        });
+        Host { module: module.unwrap_or(&self.folder).into(), glue }
+    }
+
+    /// Which scenarios a run of the whole module takes: those of `--tags`, or else those of its own settings.
+    pub(crate) fn tag_filter(&self, built: &Built) -> Result<TagExpression> {
+        static SETTING: LazyLock<Regex> = LazyLock::new(|| {
+            let setting = r#"(?m)^\s*cucumber\.filter\.tags\s*[=:]\s*(.+)$|(?:\btags|FILTER_TAGS_PROPERTY_NAME\s*,\s*value)\s*=\s*[{\[]?\s*"([^"]*)"|@(Exclude|Include)Tags\(([^)]*)\)"#;
+            Regex::new(setting).expect("the expression is valid")
+        });
+        let in_module =
+            self.workspace.paths().into_iter().filter(|it| it.starts_with(&built.module));
+        let runners = in_module
+            .filter_map(|it| self.workspace.glue_file(it))
+            .filter(|it| !it.glue.runners.is_empty());
+        let terms = |text: &str| {
+            let term = |found: regex::Captures| match found.get(4) {
+                Some(tags) => {
+                    let tags: Vec<_> = tags
+                        .as_str()
+                        .split('"')
+                        .skip(1)
+                        .step_by(2)
+                        .map(|it| format!("@{it}"))
+                        .collect();
+                    format!(
+                        "{}({})",
+                        if &found[3] == "Exclude" { "not " } else { "" },
+                        tags.join(" or ")
+                    )
+                }
+                None => found.get(1).or(found.get(2)).map_or("", |it| it.as_str()).trim().into(),
+            };
+            let terms = SETTING
+                .captures_iter(text)
+                .map(term)
+                .filter(|it| !it.is_empty() && !it.ends_with("()"));
+            terms.map(|it| format!("({it})")).collect::<Vec<_>>().join(" and ")
+        };
+        let of_files = terms(
+            &(built.resource("cucumber.properties")
+                + "\n"
+                + &built.resource("junit-platform.properties")),
+        );
+        let of_runners = runners.map(|it| {
+            Some(terms(&it.file.text)).filter(|it| !it.is_empty()).unwrap_or(of_files.clone())
+        });
+        let of_runners: Vec<String> = of_runners.collect();
+        let own = match of_runners.iter().any(String::is_empty) {
+            true => String::new(),
+            false => Some(of_runners.join(" or ")).filter(|it| !it.is_empty()).unwrap_or(of_files),
+        };
+        match &self.options.tags {
+            Some(tags) => TagExpression::parse(tags)
+                .map_err(|cause| Error::BadInput(format!("--tags is wrong: {cause}"))),
+            None => TagExpression::parse(&own)
+                .or_else(|_| TagExpression::parse(""))
+                .map_err(Error::Failed),
+        }
+    }
+}
