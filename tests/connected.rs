@@ -45,7 +45,7 @@ fn the_embedded_device_keeps_the_contract() {
 
 #[test]
 fn plain_commands_keep_the_contract_and_leave_the_phone_as_it_was() {
-    let server = Server::start();
+    let Some(server) = Server::start() else { return };
     let phone = server.plug(Model { has_channel: false, is_emulator: false, ..Model::EMULATOR });
     phone.android().files.insert("/sdcard/Download/reprose-check.txt".into(), b"mine".into());
     let before = state(&phone);
@@ -60,7 +60,7 @@ fn plain_commands_keep_the_contract_and_leave_the_phone_as_it_was() {
 
 #[test]
 fn the_fast_channel_keeps_the_contract() {
-    let server = Server::start();
+    let Some(server) = Server::start() else { return };
     let phone = server.plug(Model::EMULATOR);
     assert_lacks_only(&on(&server, &["doctor", "--device", &phone.serial]), &[]);
     let is_slow = |line: &String| line.starts_with("uiautomator") || line.starts_with("input tap");
@@ -69,7 +69,8 @@ fn the_fast_channel_keeps_the_contract() {
 
 #[test]
 fn a_report_is_reproduced_on_an_old_phone_and_a_split_app() {
-    let (server, scratch) = (Server::start(), Scratch::new());
+    let Some(server) = Server::start() else { return };
+    let scratch = Scratch::new();
     let phone =
         server.plug(Model { api: 22, is_emulator: false, has_channel: false, is_authorized: true });
     let (report, app) = (fixture("reports/crash-on-save.md"), fixture("split"));
@@ -91,7 +92,8 @@ fn a_report_is_reproduced_on_an_old_phone_and_a_split_app() {
 
 #[test]
 fn a_person_at_the_phone_is_recorded_up_to_the_crash() {
-    let (server, scratch) = (Server::start(), Scratch::new());
+    let Some(server) = Server::start() else { return };
+    let scratch = Scratch::new();
     let phone = server.plug(Model::EMULATOR);
     phone.android().person =
         &["Get started", "disc", "title", "\"Mi\"", "\"lk\"", "add_location", "Deny"];
@@ -105,7 +107,7 @@ fn a_person_at_the_phone_is_recorded_up_to_the_crash() {
 
 #[test]
 fn each_obstacle_has_its_own_message() {
-    let server = Server::start();
+    let Some(server) = Server::start() else { return };
     let only = ["--device", "adb"];
     assert_refused(replay(&server, "", &only), 3, "no device is connected");
     assert_refused(replay(&server, "", &["--device", "A1B2"]), 3, "A1B2 is not connected");
@@ -153,7 +155,8 @@ fn the_real_android_plug_in_builds_a_test_for_the_phone() {
     if std::env::var_os("REPROSE_TEST_GRADLE").is_none() {
         return eprintln!("skipped: it needs Gradle 8, the Android SDK, and REPROSE_TEST_GRADLE=1");
     }
-    let (server, scratch) = (Server::start(), Scratch::with_project());
+    let Some(server) = Server::start() else { return };
+    let scratch = Scratch::with_project();
     let phone = server.plug(Model::EMULATOR);
     let test = scratch.write(
         "OneTest.java",

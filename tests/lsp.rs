@@ -273,6 +273,8 @@ fn minimizing_a_trace_greys_out_what_does_not_matter() {
     assert_eq!(action["title"], "Minimize trace");
     editor.request("workspace/executeCommand", action["command"].clone());
 
-    let greyed = diagnostics(&mut editor).into_iter().map(|it| json!([it["range"]["start"]["line"], it["tags"]]));
+    let greyed = diagnostics(&mut editor)
+        .into_iter()
+        .map(|it| json!([it["range"]["start"]["line"], it["tags"]]));
     assert_eq!(Vec::from_iter(greyed), [json!([1, [1]]), json!([2, [1]])]);
 }

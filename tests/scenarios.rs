@@ -15,7 +15,9 @@ const FEATURE: &str = "src/test/resources/org/reprose/ferry/boarding.feature";
 
 fn copy(from: &Path, to: &Path) {
     fs::create_dir_all(to).unwrap();
-    for entry in fs::read_dir(from).unwrap().map(Result::unwrap).filter(|it| it.file_name() != "target") {
+    for entry in
+        fs::read_dir(from).unwrap().map(Result::unwrap).filter(|it| it.file_name() != "target")
+    {
         match entry.file_type().unwrap().is_dir() {
             true => copy(&entry.path(), &to.join(entry.file_name())),
             false => _ = fs::copy(entry.path(), to.join(entry.file_name())).unwrap(),
@@ -50,12 +52,17 @@ fn a_scenario_that_fails_or_ends_the_jvm_costs_only_itself() {
 
     let scenarios = &run.assert_status(1).json["scenarios"];
     assert_eq!(column(scenarios, "status"), ["passed", "failed", "failed", "undefined", "passed"]);
-    assert_eq!((&scenarios[0]["line"], &scenarios[1]["failure"]["message"]), (&json!(28), &json!("It ends the JVM.")));
+    assert_eq!(
+        (&scenarios[0]["line"], &scenarios[1]["failure"]["message"]),
+        (&json!(28), &json!("It ends the JVM."))
+    );
     assert_eq!(scenarios[2]["failure"]["line"], 6);
     assert!(scenarios[2]["failure"]["source"][0].as_str().unwrap().ends_with("FerrySteps.java"));
 
     project.write(&format!("{PACKAGE}/Trouble.java"), "class Trouble { int a = }");
-    assert!(in_project(&project, &["run"]).assert_status(2).text("error").contains("Trouble.java:[1,"));
+    assert!(
+        in_project(&project, &["run"]).assert_status(2).text("error").contains("Trouble.java:[1,")
+    );
 }
 
 #[test]
@@ -65,13 +72,21 @@ fn a_step_list_gets_its_missing_precondition_and_keeps_its_failing_expectation()
     let run = in_project(&project, &["scenario", &project.write("list.md", list)]);
     assert_eq!(
         column(&run.assert_status(0).json["steps"], "text"),
-        ["a ferry with 20 metres of deck", "the lorry \"ZZ 9\" drives on", "\"ZZ 9\" is aboard", "the ferry has taken 30 crowns"]
+        [
+            "a ferry with 20 metres of deck",
+            "the lorry \"ZZ 9\" drives on",
+            "\"ZZ 9\" is aboard",
+            "the ferry has taken 30 crowns"
+        ]
     );
     assert_eq!(column(&run.json["steps"], "origin"), ["bridged", "reused", "reused", "reused"]);
 
     let wrong = project.write("wrong.md", list.replace("thirty", "twelve"));
     let run = in_project(&project, &["scenario", &wrong, "--feature", FEATURE]);
-    assert_eq!((run.assert_status(1).text("status"), &run.json["failure"]["line"]), ("failed", &json!(3)));
+    assert_eq!(
+        (run.assert_status(1).text("status"), &run.json["failure"]["line"]),
+        ("failed", &json!(3))
+    );
     assert_eq!(column(&run.json["steps"], "origin"), ["reused"; 3]);
 }
 
@@ -87,9 +102,16 @@ fn suggestions_cover_every_method_that_may_be_called() {
     project.write("src/main/java/org/reprose/ferry/Logbook.java", logbook);
     let run = in_project(&project, &["suggest", "--write"]);
     let keep = json!(["org.reprose.ferry.Logbook.keep()"]);
-    assert_eq!(run.assert_status(0).json["unreached"], json!({ "it uses a file outside the scratch folder": keep }));
+    assert_eq!(
+        run.assert_status(0).json["unreached"],
+        json!({ "it uses a file outside the scratch folder": keep })
+    );
     assert!(!Path::new(&log).exists());
-    assert!(run.json["suggestions"].to_string().contains("is refused with \\\"IllegalStateException\\\""));
+    assert!(
+        run.json["suggestions"]
+            .to_string()
+            .contains("is refused with \\\"IllegalStateException\\\"")
+    );
 
     assert_eq!(in_project(&project, &["coverage"]).json["uncovered"], keep);
     in_project(&project, &["run"]).assert_status(0);
@@ -98,18 +120,30 @@ fn suggestions_cover_every_method_that_may_be_called() {
 #[cfg(unix)]
 #[test]
 fn the_code_action_delivers_a_feature_and_marks_the_step_that_nothing_fits() {
-    let mut editor = editor::Editor::start(json!({ "workspace": { "applyEdit": false } }), json!({}));
+    let mut editor =
+        editor::Editor::start(json!({ "workspace": { "applyEdit": false } }), json!({}));
     copy(Path::new(&fixture("cucumber")), &editor.path(""));
     editor.open(FEATURE, "gherkin", &fs::read_to_string(editor.path(FEATURE)).unwrap());
-    editor.open("horn.md", "markdown", "Notes\n\n- the ferry departs\n- the captain whistles twice\n");
-    let list = json!({ "start": { "line": 2, "character": 0 }, "end": { "line": 4, "character": 0 } });
+    editor.open(
+        "horn.md",
+        "markdown",
+        "Notes\n\n- the ferry departs\n- the captain whistles twice\n",
+    );
+    let list =
+        json!({ "start": { "line": 2, "character": 0 }, "end": { "line": 4, "character": 0 } });
     let actions = editor.actions("horn.md", list);
     let action = actions.iter().find(|it| it["title"] == "Generate Cucumber scenario").unwrap();
     let request = editor.request("workspace/executeCommand", action.clone());
 
     assert_eq!(editor.answer_to(request)["result"]["verdict"], "undefined");
     let notes = editor.diagnostics("horn.md", |all| all.len() == 2);
-    assert_eq!((&notes[1]["code"], &notes[1]["range"]["start"]["line"]), (&json!("undefined"), &json!(3)));
+    assert_eq!(
+        (&notes[1]["code"], &notes[1]["range"]["start"]["line"]),
+        (&json!("undefined"), &json!(3))
+    );
     let feature = fs::read_to_string(editor.path(&FEATURE.replace("boarding", "horn"))).unwrap();
-    assert!(feature.contains("    When the ferry departs\n") && feature.contains("# @Then(\"the captain whistles twice\")"));
+    assert!(
+        feature.contains("    When the ferry departs\n")
+            && feature.contains("# @Then(\"the captain whistles twice\")")
+    );
 }

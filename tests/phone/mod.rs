@@ -34,7 +34,8 @@ pub struct StandIn {
 }
 
 impl Server {
-    pub fn start() -> Self {
+    /// `None`, with a note, where adb is not installed.
+    pub fn start() -> Option<Self> {
         let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
         let home = tempfile::tempdir().unwrap();
         let mut adb = Command::new("adb");
@@ -43,12 +44,13 @@ impl Server {
         adb.envs(["ADB_EMU", "ADB_MDNS", "ADB_USB"].map(|name| (name, "0")))
             .env_remove("ADB_SERVER_SOCKET");
         let process = adb.stdout(Stdio::null()).stderr(Stdio::null()).spawn();
-        let mut server = Self { process: process.expect("these tests need adb"), port, home };
+        let process = process.inspect_err(|_| eprintln!("skipped: adb is not installed")).ok()?;
+        let mut server = Self { process, port, home };
         while TcpStream::connect(("127.0.0.1", port)).is_err() {
             assert!(server.process.try_wait().unwrap().is_none(), "the adb server has ended");
             thread::sleep(Duration::from_millis(20));
         }
-        server
+        Some(server)
     }
 
     /// With a host in its socket, adb starts no server by itself.

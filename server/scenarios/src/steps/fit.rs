@@ -221,9 +221,7 @@ fn is_a_name(word: &str, sentence: &str) -> bool {
 }
 
 fn by_default(slot: &Slot, known: &[String], earlier: &[String]) -> Option<Filled> {
-    let is_text = |it: &&String| {
-        it.parse::<f64>().is_err() && slot.values().is_empty()
-    };
+    let is_text = |it: &&String| it.parse::<f64>().is_err() && slot.values().is_empty();
     let again =
         earlier.iter().rev().filter(is_text).find(|it| known.contains(it) || it.starts_with('"'));
     let usual = known.iter().cloned().chain(slot.values()).chain(["1", "\"\""].map(String::from));

@@ -114,7 +114,11 @@ pub fn scenario(suite: &Suite, list: &str, feature: Option<&Path>, job: &Job) ->
 
     let failure = ran.and_then(|ran| {
         let line = ran.progress().checked_sub(background.len()).and_then(|at| steps.get(at)?.line);
-        Some(Failure::of(ran.first_unpassed().filter(|it| it.error.is_some() && it.status != "undefined")?, line.unwrap_or(0), &host.module))
+        Some(Failure::of(
+            ran.first_unpassed().filter(|it| it.error.is_some() && it.status != "undefined")?,
+            line.unwrap_or(0),
+            &host.module,
+        ))
     });
     let title = title.unwrap_or_else(|| capitalised(&sentences[sentences.len() - 1].text));
     let written = |step: &Step| {

@@ -10,7 +10,8 @@ use super::{
 const MOST_STATES: usize = 2;
 const DEEPEST_CONSTRUCTION: usize = 3;
 /// For each of the JDK's types, two values. Java 8 has them all.
-const VALUES: [(&str, [&str; 2]); 29] = [
+const VALUES: [(&str, [&str; 2]); 30] = [
+    ("java.time.ZonedDateTime", ["java.time.ZonedDateTime.parse(\"2020-01-15T10:00Z\")"; 2]),
     ("int", ["1", "0"]),
     ("java.lang.Integer", ["1", "0"]),
     ("long", ["1L", "0L"]),

@@ -5,6 +5,7 @@ mod calls;
 mod classes;
 mod glue;
 mod states;
+mod verify;
 mod wording;
 mod workbench;
 
@@ -20,13 +21,14 @@ use classes::Classes;
 use glue::GlueClass;
 use reprose_support::{Error, IoContext, Job, Result, write_atomically};
 use serde::Serialize;
+use verify::verify;
 use workbench::{Draft, Workbench};
 
 use crate::{
     MethodCoverage, Origin, Suite, WrittenStep,
     coverage::{self, measure},
-    probe::{Place, Ran, Trial, scratch},
-    run::{Batch, batches},
+    probe::{Ran, Trial, scratch},
+    run::batches,
     steps::{capitalised, scenario_text},
 };
 
@@ -158,7 +160,14 @@ pub fn suggest(suite: &Suite, job: &Job) -> Result<Suggestions> {
         }
     }
     let mut drafts = draft(&calls, &bench, &mut reasons)?;
-    let covered = verify(&mut drafts, batch, &before, &bench, &main_classes)?;
+    let name = |number: usize| {
+        if number == 1 { "suggested.feature".into() } else { format!("suggested_{number}.feature") }
+    };
+    let file = (1..)
+        .map(|it| home.file.path.with_file_name(name(it)))
+        .find(|it| !it.exists())
+        .unwrap_or_default();
+    let covered = verify(&mut drafts, &file, batch, &before, &bench, &main_classes)?;
     // One whose own method stayed uncovered adds nothing that it was meant to.
     drafts.retain(|draft| covered.contains(&uncovered[calls[draft.id].0].method));
 
@@ -182,14 +191,9 @@ pub fn suggest(suite: &Suite, job: &Job) -> Result<Suggestions> {
         let old = suite.workspace.file(&path).map(|it| it.text.to_string());
         result.edits.push((path, old, text));
     }
-    let name = |number: usize| {
-        if number == 1 { "suggested.feature".into() } else { format!("suggested_{number}.feature") }
-    };
-    let free = (1..).map(|it| home.file.path.with_file_name(name(it))).find(|it| !it.exists());
-    result.edits.extend(
-        free.filter(|_| !drafts.is_empty())
-            .map(|path| (path, None, bench.feature(drafts.iter()).text)),
-    );
+    result
+        .edits
+        .extend((!drafts.is_empty()).then(|| (file, None, bench.feature(drafts.iter()).text)));
     Ok(result)
 }
 
@@ -261,50 +265,6 @@ fn draft<'a>(
         });
     }
     Ok(drafts)
-}
-
-/// Keeps the drafts that pass alone in reverse, and then beside the project's own scenarios, which
-/// must pass as before. Gives the methods that are then covered.
-fn verify(
-    drafts: &mut Vec<Draft<'_>>,
-    batch: &Batch<'_>,
-    before: &HashMap<Place, Ran>,
-    bench: &Workbench<'_>,
-    classes: &[&Path],
-) -> Result<HashSet<String>> {
-    bench.probe.job.progress(&format!("checking {} scenarios", drafts.len()));
-    let mut probe = bench.compile(drafts)?;
-    let keep_passed = |drafts: &mut Vec<Draft>, places: &[Place], ran: &HashMap<Place, Ran>| {
-        let mut passed = places.iter().map(|place| ran.get(place).is_some_and(Ran::passed));
-        drafts.retain(|_| passed.next() == Some(true));
-    };
-    let places = bench.places(drafts, true)?;
-    keep_passed(drafts, &places, &probe.run(&places)?);
-
-    probe.options.patience = batch.probe.options.patience;
-    for round in 0.. {
-        let (data, count) = (bench.work.join(format!("after{round}.exec")), drafts.len());
-        let places = bench.places(drafts, false)?;
-        let ran = measure(&probe, &[places.clone(), batch.places()].concat(), &data)?;
-        keep_passed(drafts, &places, &ran);
-        let is_broken = before
-            .iter()
-            .any(|(place, was)| was.passed() && !ran.get(place).is_some_and(Ran::passed));
-        match (is_broken, round) {
-            (false, _) if drafts.len() == count => {
-                let methods = coverage::read(&probe, classes, &data)?.methods.into_iter();
-                return Ok(methods.filter(|it| it.covered).map(|it| it.method).collect());
-            }
-            (false, _) => {}
-            // Static state is the usual cause, and a call that gives nothing is made to change something.
-            (true, 0) => {
-                drafts.retain(|it| it.new_steps[0].definition.body[0].starts_with(glue::RESULT))
-            }
-            (true, _) => break,
-        }
-    }
-    drafts.clear();
-    Ok(HashSet::new())
 }
 
 fn describe(draft: &Draft<'_>, method: &str, bench: &Workbench<'_>) -> Option<Suggestion> {

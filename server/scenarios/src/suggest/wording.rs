@@ -136,6 +136,14 @@ impl Call<'_> {
         let property = |getter: &str| words(getter.strip_prefix("get").unwrap_or(getter)).join(" ");
         let is_identity = self.method.name == "hashCode"
             || self.method.name == "toString" && first.result.contains('@');
+        if let (true, Some(receiver)) = (is_identity && self.is_held, &self.receiver) {
+            let code = format!("{RESULT}.equals({receiver}.{}())", self.method.name);
+            return Check {
+                code,
+                subject: format!("whether {deed} stays the same"),
+                value: "btrue",
+            };
+        }
         if first.result == second.result && is_statable(&first.result) && !is_identity {
             return Check { code: RESULT.into(), subject: deed.into(), value: &first.result };
         }
@@ -144,7 +152,12 @@ impl Call<'_> {
         {
             return Check {
                 code: format!("{receiver}.{getter}()"),
-                subject: format!("the {} after {deed}", property(getter)),
+                subject: format!(
+                    "the {} of the {} after {}",
+                    property(getter),
+                    noun(self.class),
+                    words(&self.method.name).join(" ")
+                ),
                 value,
             };
         }
