@@ -5,7 +5,7 @@ use common::{Scratch, fixture, reprose};
 #[test]
 fn exploring_maps_the_screens_and_saves_traces_that_crash_again() {
     let (out, app) = (Scratch::new(), fixture("app/buggy.apk"));
-    let run = reprose(&["explore", "--app", &app, "--out", &out.path(""), "--budget", "60"]);
+    let run = reprose(&["explore", "--app", &app, "--out", &out.path(""), "--budget", "30"]);
     let screens = run.assert_status(0).json["screens"].as_u64().unwrap();
     assert!(screens >= 4, "{}", run.json);
 

@@ -11,7 +11,8 @@ public final class Plugin implements ConcurrentEventListener {
   @Override
   public void setEventPublisher(EventPublisher events) {
     events.registerHandlerFor(TestCaseStarted.class, it -> Recorder.started(it.getTestCase()));
-    events.registerHandlerFor(TestStepFinished.class, it -> Recorder.step(it.getTestStep(), it.getResult()));
+    events.registerHandlerFor(
+        TestStepFinished.class, it -> Recorder.step(it.getTestStep(), it.getResult()));
     events.registerHandlerFor(TestCaseFinished.class, it -> Recorder.finished());
   }
 }

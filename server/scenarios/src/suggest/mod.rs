@@ -22,7 +22,7 @@ use glue::GlueClass;
 use reprose_support::{Error, IoContext, Job, Result, write_atomically};
 use serde::Serialize;
 use verify::verify;
-use workbench::{Draft, Workbench};
+use workbench::{ChangedGlue, Draft, Workbench};
 
 use crate::{
     MethodCoverage, Origin, Suite, WrittenStep,
@@ -187,7 +187,7 @@ pub fn suggest(suite: &Suite, job: &Job) -> Result<Suggestions> {
         .iter()
         .filter_map(|it| describe(it, &uncovered[calls[it.id].0].method, &bench))
         .collect();
-    for (path, text, _) in bench.sources(&drafts) {
+    for ChangedGlue { path, text, .. } in bench.sources(&drafts) {
         let old = suite.workspace.file(&path).map(|it| it.text.to_string());
         result.edits.push((path, old, text));
     }

@@ -2,6 +2,7 @@
 
 use std::{
     fs,
+    ops::Range,
     path::{Path, PathBuf},
 };
 
@@ -25,6 +26,13 @@ pub(super) struct Draft<'a> {
     pub new_steps: Vec<NewStep>,
 }
 
+pub(super) struct ChangedGlue {
+    pub path: PathBuf,
+    pub text: String,
+    /// For each new definition, its draft and its lines.
+    added: Vec<(usize, Range<usize>)>,
+}
+
 pub(super) struct Workbench<'a> {
     pub probe: &'a Probe<'a>,
     pub glue: &'a [GlueClass<'a>],
@@ -39,11 +47,7 @@ impl Draft<'_> {
 }
 
 impl<'a> Workbench<'a> {
-    /// Each changed glue file with its text, and for each of its definitions the draft and its lines.
-    pub fn sources(
-        &self,
-        drafts: &[Draft<'_>],
-    ) -> Vec<(PathBuf, String, Vec<(usize, std::ops::Range<usize>)>)> {
+    pub fn sources(&self, drafts: &[Draft<'_>]) -> Vec<ChangedGlue> {
         let changed = self.glue.iter().filter_map(|class| {
             let own = drafts.iter().filter(|it| it.state.glue == class.name);
             let (ids, definitions): (Vec<_>, Vec<_>) = own
@@ -51,7 +55,11 @@ impl<'a> Workbench<'a> {
                 .unzip();
             let (text, lines) =
                 Some(&definitions).filter(|it| !it.is_empty()).map(|it| class.with(it))?;
-            Some((class.file.file.path.clone(), text, ids.into_iter().zip(lines).collect()))
+            Some(ChangedGlue {
+                path: class.file.file.path.clone(),
+                text,
+                added: ids.into_iter().zip(lines).collect(),
+            })
         });
         changed.collect()
     }
@@ -90,9 +98,9 @@ impl<'a> Workbench<'a> {
             let copy_of = |index: usize| {
                 folder
                     .join(index.to_string())
-                    .join(sources[index].0.file_name().unwrap_or_default())
+                    .join(sources[index].path.file_name().unwrap_or_default())
             };
-            for (index, (_, text, _)) in sources.iter().enumerate() {
+            for (index, ChangedGlue { text, .. }) in sources.iter().enumerate() {
                 reprose_support::write_atomically(&copy_of(index), text.as_bytes())
                     .own_path("write to", self.work)?;
                 javac.arg(copy_of(index));
@@ -107,7 +115,11 @@ impl<'a> Workbench<'a> {
                     (0..sources.len()).find(|it| copy_of(*it) == Path::new(file))?,
                     line.parse().ok()?,
                 );
-                sources[index].2.iter().find(|(_, lines)| lines.contains(&line)).map(|(id, _)| *id)
+                sources[index]
+                    .added
+                    .iter()
+                    .find(|(_, lines)| lines.contains(&line))
+                    .map(|(id, _)| *id)
             };
             let culprits: Vec<usize> = finished.output.lines().filter_map(culprit).collect();
             if culprits.is_empty() {

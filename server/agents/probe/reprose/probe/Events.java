@@ -36,7 +36,8 @@ final class Events {
   }
 
   private static String json(Object value) {
-    if (value == null || value instanceof Integer || value instanceof Boolean) return String.valueOf(value);
+    if (value == null || value instanceof Integer || value instanceof Boolean)
+      return String.valueOf(value);
     if (value instanceof Map) {
       StringJoiner object = new StringJoiner(",", "{", "}");
       ((Map<?, ?>) value).forEach((key, each) -> object.add(json(key) + ":" + json(each)));

@@ -78,9 +78,11 @@ final class Heap {
         List<Field> captured = fields(parts.get("body").getClass());
         return captured.isEmpty() ? null : read(captured.get(0), parts.get("body"));
       }
-      parts.forEach((name, part) -> {
-        if (part != null && name.toLowerCase(Locale.ROOT).contains("definition")) queue.add(part);
-      });
+      parts.forEach(
+          (name, part) -> {
+            if (part != null && name.toLowerCase(Locale.ROOT).contains("definition"))
+              queue.add(part);
+          });
     }
     return null;
   }
@@ -89,8 +91,11 @@ final class Heap {
     Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     ArrayDeque<Reach> queue = new ArrayDeque<>();
     for (Field field : fields(owner.getClass())) {
-      boolean isVisible = field.getDeclaringClass() == owner.getClass() || Modifier.isProtected(field.getModifiers());
-      if (isVisible && !field.isSynthetic()) queue.add(new Reach(field.getName(), field.getType(), read(field, owner), 0));
+      boolean isVisible =
+          field.getDeclaringClass() == owner.getClass()
+              || Modifier.isProtected(field.getModifiers());
+      if (isVisible && !field.isSynthetic())
+        queue.add(new Reach(field.getName(), field.getType(), read(field, owner), 0));
     }
     while (!queue.isEmpty() && seen.size() < MOST_OBJECTS) {
       Reach reach = queue.remove().firstElement();
@@ -98,18 +103,35 @@ final class Heap {
       Class<?> type = reach.value.getClass();
       boolean isOwn = classes.contains(type.getName());
       boolean isBeside = type.getPackage() == owner.getClass().getPackage();
-      boolean isNameable = type.getCanonicalName() != null && (Modifier.isPublic(type.getModifiers()) || isBeside);
+      boolean isNameable =
+          type.getCanonicalName() != null && (Modifier.isPublic(type.getModifiers()) || isBeside);
       // Objects that the glue classes share are compiled with the tests.
-      if (!isNameable || !isOwn && type.getProtectionDomain() != owner.getClass().getProtectionDomain()) continue;
-      String code = reach.declared == type ? reach.code : "((" + type.getCanonicalName() + ") " + reach.code + ")";
+      if (!isNameable
+          || !isOwn && type.getProtectionDomain() != owner.getClass().getProtectionDomain())
+        continue;
+      String code =
+          reach.declared == type
+              ? reach.code
+              : "((" + type.getCanonicalName() + ") " + reach.code + ")";
       if (isOwn) found.add(Arrays.asList(owner.getClass().getName(), code, type.getName()));
       for (Field field : reach.depth < DEEPEST ? fields(type) : new ArrayList<Field>()) {
         if (Modifier.isStatic(field.getModifiers()) || field.getType().isPrimitive()) continue;
         Method getter = getter(type, field);
         if (getter != null) {
-          queue.add(new Reach(code + "." + getter.getName() + "()", getter.getReturnType(), read(field, reach.value), reach.depth + 1));
-        } else if (Modifier.isPublic(field.getModifiers()) || isBeside && !Modifier.isPrivate(field.getModifiers())) {
-          queue.add(new Reach(code + "." + field.getName(), field.getType(), read(field, reach.value), reach.depth + 1));
+          queue.add(
+              new Reach(
+                  code + "." + getter.getName() + "()",
+                  getter.getReturnType(),
+                  read(field, reach.value),
+                  reach.depth + 1));
+        } else if (Modifier.isPublic(field.getModifiers())
+            || isBeside && !Modifier.isPrivate(field.getModifiers())) {
+          queue.add(
+              new Reach(
+                  code + "." + field.getName(),
+                  field.getType(),
+                  read(field, reach.value),
+                  reach.depth + 1));
         }
       }
     }
@@ -117,8 +139,12 @@ final class Heap {
 
   private static Method getter(Class<?> type, Field field) {
     for (Method method : type.getMethods()) {
-      boolean isNamed = method.getName().equals(field.getName()) || method.getName().equalsIgnoreCase("get" + field.getName());
-      if (isNamed && method.getParameterCount() == 0 && method.getReturnType().isAssignableFrom(field.getType())) return method;
+      boolean isNamed =
+          method.getName().equals(field.getName())
+              || method.getName().equalsIgnoreCase("get" + field.getName());
+      if (isNamed
+          && method.getParameterCount() == 0
+          && method.getReturnType().isAssignableFrom(field.getType())) return method;
     }
     return null;
   }
@@ -167,7 +193,11 @@ final class Heap {
       } else {
         return this;
       }
-      return new Reach(code + first, Object.class, elements.isEmpty() ? null : elements.iterator().next(), depth);
+      return new Reach(
+          code + first,
+          Object.class,
+          elements.isEmpty() ? null : elements.iterator().next(),
+          depth);
     }
   }
 }

@@ -16,7 +16,8 @@ final class Recorder {
   static void started(Object testCase) {
     Object location = ask(testCase, "getLocation");
     Object line = location == null ? ask(testCase, "getLine") : ask(location, "getLine");
-    String file = URI.create(ask(testCase, "getUri").toString().replace(" ", "%20")).getSchemeSpecificPart();
+    String file =
+        URI.create(ask(testCase, "getUri").toString().replace(" ", "%20")).getSchemeSpecificPart();
     Events.send("started", "file", file, "line", line);
     if (HEAP != null) HEAP.forget();
   }
@@ -24,18 +25,26 @@ final class Recorder {
   static void step(Object step, Object result) {
     Throwable error = (Throwable) ask(result, "getError");
     List<String> frames = new ArrayList<>();
-    for (StackTraceElement frame : error == null ? new StackTraceElement[0] : error.getStackTrace()) {
-      if (frames.size() < MOST_FRAMES) frames.add(frame.getClassName() + ":" + frame.getFileName() + ":" + frame.getLineNumber());
+    for (StackTraceElement frame :
+        error == null ? new StackTraceElement[0] : error.getStackTrace()) {
+      if (frames.size() < MOST_FRAMES)
+        frames.add(frame.getClassName() + ":" + frame.getFileName() + ":" + frame.getLineNumber());
     }
     boolean isHook = ask(step, "getHookType") != null;
     Events.send(
         "step",
-        "hook", isHook,
-        "status", ask(result, "getStatus").toString().toLowerCase(Locale.ROOT),
-        "error", error == null ? null : error.toString(),
-        "assertion", error instanceof AssertionError,
-        "frames", frames,
-        "heap", HEAP == null || isHook || error != null ? new ArrayList<>() : HEAP.after(step));
+        "hook",
+        isHook,
+        "status",
+        ask(result, "getStatus").toString().toLowerCase(Locale.ROOT),
+        "error",
+        error == null ? null : error.toString(),
+        "assertion",
+        error instanceof AssertionError,
+        "frames",
+        frames,
+        "heap",
+        HEAP == null || isHook || error != null ? new ArrayList<>() : HEAP.after(step));
   }
 
   static void finished() {

@@ -33,7 +33,18 @@ public final class Trial {
       Object result = call.make();
       Map<String, String> changed = getters(watched);
       changed.entrySet().removeAll(before.entrySet());
-      Events.send("trial", "id", id, "result", shown(result), "inside", getters(result), "changed", changed, "refused", refused);
+      Events.send(
+          "trial",
+          "id",
+          id,
+          "result",
+          shown(result),
+          "inside",
+          getters(result),
+          "changed",
+          changed,
+          "refused",
+          refused);
     } catch (Throwable thrown) {
       String kind = thrown instanceof Exception ? thrown.getClass().getSimpleName() : "";
       Events.send("trial", "id", id, "thrown", kind, "refused", refused);
@@ -50,7 +61,12 @@ public final class Trial {
     if (value instanceof Collection) return "c" + ((Collection<?>) value).size();
     if (value instanceof Map) return "m" + ((Map<?, ?>) value).size();
     String type = value.getClass().getName();
-    boolean isPlain = value instanceof CharSequence || value instanceof Number || value instanceof Character || value instanceof Enum || type.startsWith("java.time.");
+    boolean isPlain =
+        value instanceof CharSequence
+            || value instanceof Number
+            || value instanceof Character
+            || value instanceof Enum
+            || type.startsWith("java.time.");
     return isPlain ? "s" + value : "o";
   }
 
@@ -58,7 +74,9 @@ public final class Trial {
     Map<String, String> values = new TreeMap<>();
     if (owner == null || !Modifier.isPublic(owner.getClass().getModifiers())) return values;
     for (Method method : owner.getClass().getMethods()) {
-      boolean isOwn = method.getDeclaringClass().getClassLoader() != null && !Modifier.isStatic(method.getModifiers());
+      boolean isOwn =
+          method.getDeclaringClass().getClassLoader() != null
+              && !Modifier.isStatic(method.getModifiers());
       if (!isOwn || method.getParameterCount() > 0 || !isGetter(method)) continue;
       try {
         values.put(method.getName(), shown(method.invoke(owner)));
@@ -95,7 +113,8 @@ public final class Trial {
       if (!(wish instanceof FilePermission)) return;
       if (wish.getActions().contains("execute")) refuse("a child process");
       boolean writes = wish.getActions().contains("write") || wish.getActions().contains("delete");
-      if (writes && !Paths.get(wish.getName()).toAbsolutePath().normalize().startsWith(SCRATCH)) refuse("a file outside the scratch folder");
+      if (writes && !Paths.get(wish.getName()).toAbsolutePath().normalize().startsWith(SCRATCH))
+        refuse("a file outside the scratch folder");
     }
 
     @Override
