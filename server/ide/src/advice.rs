@@ -55,6 +55,7 @@ impl Workspace {
     pub fn load_models_if_needed(&self) -> bool {
         let Adviser { with_models, have_words_failed, .. } = &*self.adviser;
         let load = || {
+            self.advised.store(0, Ordering::Relaxed);
             let cache = Cache::locate().ok().filter(is_fetched)?;
             let (matcher, warning) = Matcher::load(&cache, &Job::silent());
             warning.inspect(|warning| tracing::warn!("{warning}")).is_none().then_some(matcher)

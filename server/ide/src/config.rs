@@ -70,6 +70,13 @@ impl Config {
                 known.join(", ")
             )));
         }
+        if let Some(version) =
+            self.version.as_deref().filter(|it| reprose_java::Rules::of_version(it).is_none())
+        {
+            return Err(Error::BadInput(format!(
+                "`cucumber.version` is `{version}`, which is no version. Give one such as `7.20`."
+            )));
+        }
         for path in self.classpath.iter_mut().chain(&mut self.exclude) {
             *path = reprose_java::normalised(&folder.join(&*path));
         }

@@ -65,6 +65,13 @@ pub fn rename(
         uses_at(workspace, it, offset).into_iter().find(|it| it.definitions.contains(&index))
     });
     let new = new_pattern(workspace, definition, old, name, here)?;
+    let is_twin = |it: &&Definition| {
+        it.pattern().is_some_and(|it| it.source == new.source && it.source != old.source)
+            && workspace.registry.share_scope(definition, it)
+    };
+    if let Some(twin) = workspace.definitions().iter().find(is_twin) {
+        return Err(format!("`{}` is already defined at {}.", new.source, twin.origin()));
+    }
     let mut edits = vec![pattern_edit(definition, &old.source, &new.source)];
     for (feature, step) in workspace.uses_of(index) {
         let place = || {
@@ -165,6 +172,26 @@ fn new_pattern(
     compile(name).or_else(|error| {
         let step = here.ok_or(&error)?;
         let escape = if old.is_regex { expression::escape_regex } else { expression::escape };
+        // Changing just the words that differ keeps the pattern's optional text and alternatives.
+        let text = step.text();
+        let (words, new_words) = changed_words(&text, name);
+        let sources = old.source.match_indices(words).map(|(at, _)| {
+            format!(
+                "{}{}{}",
+                &old.source[..at],
+                escape(&new_words),
+                &old.source[at + words.len()..]
+            )
+        });
+        if let Some(new) = sources.filter_map(|it| compile(&it).ok()).find(|it| it.matches(name)) {
+            return Ok(new);
+        }
+        if old.wordings().len() > 1 {
+            return Err(format!(
+                "This would lose the other wordings of `{}`. Give the new pattern.",
+                old.source
+            ));
+        }
         let (mut source, mut rest) = (String::new(), name);
         for (slot, span) in old.slots.iter().zip(step.arguments(old)) {
             let value = &step.document[span.ok_or(&error)?];
@@ -278,17 +305,9 @@ fn reword(
     let worded =
         new.wordings().iter().filter(|it| !it.iter().any(|it| matches!(it, Piece::Wildcard(_))));
     // The same change of words keeps whatever a wildcard took.
-    let (changed, replacement) = difference(&old.source, &new.source);
-    let start = old.source[..changed.start].trim_end_matches(char::is_alphanumeric).len();
-    let end = old.source.len()
-        - old.source[changed.end..].trim_start_matches(char::is_alphanumeric).len();
-    let words = format!(
-        "{}{replacement}{}",
-        &old.source[start..changed.start],
-        &old.source[changed.end..end]
-    );
+    let (old_words, words) = changed_words(&old.source, &new.source);
     let replaced = text
-        .match_indices(&old.source[start..end])
+        .match_indices(old_words)
         .map(|(at, found)| format!("{}{words}{}", &text[..at], &text[at + found.len()..]));
     let all = worded
         .map(|it| render(it, |slot| values[slot].clone()))
@@ -313,6 +332,17 @@ fn reword(
         strsim::levenshtein(it, text)
             + 2 * strsim::generic_levenshtein(&endings(it), &endings(text))
     })
+}
+
+/// The whole words that differ between two texts: the old ones, and the new.
+fn changed_words<'a>(old: &'a str, new: &str) -> (&'a str, String) {
+    let (changed, replacement) = difference(old, new);
+    let start = old[..changed.start].trim_end_matches(char::is_alphanumeric).len();
+    let end = old.len() - old[changed.end..].trim_start_matches(char::is_alphanumeric).len();
+    (
+        &old[start..end],
+        format!("{}{replacement}{}", &old[start..changed.start], &old[changed.end..end]),
+    )
 }
 
 fn rename_tag(workspace: &Workspace, old: &str, name: &str) -> Result<Vec<Edit>, String> {

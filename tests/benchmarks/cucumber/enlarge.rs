@@ -36,6 +36,8 @@ pub fn enlarged(project: &Path, copies: usize, other_sources: usize) -> TempDir 
         let text = with_word(file, steps.chain(patterns).collect(), &format!("copy{copy} "));
         write(&Path::new(&format!("copy{copy}")).join(path.strip_prefix(project).unwrap()), &text);
     }
+    // The runners were written for separate modules.
+    write(Path::new("../reprose.toml"), "[cucumber]\nglue = ['']\n");
     let methods: String = (0..60).map(|it| format!("    /** Adds to the total. */\n    public int add{it}(int amount) {{\n        return total += amount * {it};\n    }}\n\n")).collect();
     for number in 0..other_sources {
         let class = format!(

@@ -9,6 +9,7 @@ use crate::{FeatureFile, Workspace, index::is_outline};
 pub(super) fn check(workspace: &Workspace, feature: &FeatureFile, findings: &mut Findings) {
     let document = &*feature.document;
     for group in document.groups() {
+        scenarios_in_description(document, &group.heading, findings);
         duplicate_names(feature, group.scenarios.iter().map(|it| &it.heading), findings);
         duplicate_names(feature, group.rules.iter().map(|it| &it.heading), findings);
         for background in group.background.iter().filter(|it| it.steps.is_empty()) {
@@ -121,6 +122,28 @@ fn missing_columns(document: &Document, scenario: &Scenario, findings: &mut Find
             None => continue,
         };
         findings.add(&MISSING_COLUMN, placeholder, message);
+    }
+}
+
+/// Before the first scenario any line is a description, and so is a misspelt heading with its steps.
+fn scenarios_in_description(document: &Document, heading: &Heading, findings: &mut Findings) {
+    let lines: Vec<&str> = heading
+        .description
+        .iter()
+        .map(|it| document[*it].trim())
+        .filter(|it| !it.is_empty())
+        .collect();
+    for pair in lines.windows(2).filter(|pair| document.dialect.step_keyword(pair[1]).is_some()) {
+        let kinds = [Keyword::Outline, Keyword::Scenario, Keyword::Background];
+        let mut keywords = kinds.into_iter().flat_map(|it| document.dialect.keywords(it));
+        if let Some(keyword) =
+            keywords.find(|it| pair[0].to_lowercase().starts_with(&it.to_lowercase()))
+        {
+            let message = format!(
+                "This line and its steps are read as a description, and do not run. Start it with `{keyword}:`"
+            );
+            findings.add(&STEP_IN_DESCRIPTION, Span::of(pair[0], &document.source), message);
+        }
     }
 }
 

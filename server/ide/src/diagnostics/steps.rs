@@ -1,6 +1,6 @@
 //! Steps against their definitions.
 
-use std::cell::LazyCell;
+use std::{cell::LazyCell, sync::atomic::Ordering};
 
 use reprose_gherkin::Span;
 use rustc_hash::FxHashMap;
@@ -10,6 +10,7 @@ use crate::{FeatureFile, Location, StepUse, Workspace, advice::Vocabulary};
 
 /// With more distinct steps than this undefined, glue is missing, and advice only costs time.
 const MOST_ADVISED: usize = 100;
+const MOST_ADVISED_IN_ALL: usize = 300;
 
 pub(super) fn check(workspace: &Workspace, feature: &FeatureFile, findings: &mut Findings) {
     let uses: Vec<StepUse> = workspace.uses(feature).filter(|it| !it.is_sketch()).collect();
@@ -20,6 +21,8 @@ pub(super) fn check(workspace: &Workspace, feature: &FeatureFile, findings: &mut
         for it in rows.iter().filter(|it| it.definitions.is_empty()) {
             let (text, may_advise) = (it.text(), advice.len() < MOST_ADVISED);
             let advice = advice.entry(text.to_string()).or_insert_with(|| {
+                let may_advise = may_advise
+                    && workspace.advised.fetch_add(1, Ordering::Relaxed) < MOST_ADVISED_IN_ALL;
                 let similar =
                     may_advise.then(|| vocabulary.similar(&text).into_iter().next()).flatten();
                 similar.map(|it| format!(". Did you mean `{}`?", it.text)).unwrap_or_default()

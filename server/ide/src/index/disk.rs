@@ -12,7 +12,7 @@ use reprose_support::SETTINGS_FILE;
 use rustc_hash::FxHashSet;
 
 const BUILDS: [&str; 3] = ["pom.xml", "build.gradle", "build.gradle.kts"];
-const OUTER_BUILDS: [&str; 3] = ["pom.xml", "settings.gradle", "settings.gradle.kts"];
+const GRADLE_SETTINGS: [&str; 2] = ["settings.gradle", "settings.gradle.kts"];
 /// They hold copies of the features.
 const OUTPUTS: [&str; 4] = ["target", "build", "out", "bin"];
 
@@ -34,7 +34,9 @@ pub fn feature_files(folder: &Path, excluded: &[PathBuf]) -> Vec<PathBuf> {
 
 /// The folder of the outermost build around a folder, within its repository.
 pub fn build_root(folder: &Path) -> Option<PathBuf> {
-    let outermost = up_to_repository(folder).filter(|it| holds(it, &OUTER_BUILDS)).last();
+    let outermost = up_to_repository(folder)
+        .filter(|it| holds(it, &GRADLE_SETTINGS) || lists_modules(it))
+        .last();
     let nearest = || up_to_repository(folder).find(|it| holds(it, &BUILDS));
     outermost.or_else(nearest).map(PathBuf::from)
 }
@@ -59,6 +61,11 @@ pub fn project_root(path: &Path, limit: &Path) -> PathBuf {
     let nearest =
         || up_to_repository(sources.unwrap_or(start)).take_while(is_inside).find(has_code);
     build_root(start).unwrap_or_else(|| nearest().unwrap_or(start).into())
+}
+
+fn lists_modules(folder: &Path) -> bool {
+    let pom = reprose_support::read_text(&folder.join("pom.xml")).unwrap_or_default();
+    pom.contains("<module>") || pom.contains("<subproject>")
 }
 
 fn up_to_repository(folder: &Path) -> impl Iterator<Item = &Path> {

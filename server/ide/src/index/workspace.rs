@@ -15,6 +15,8 @@ pub struct Workspace {
     features: BTreeMap<Arc<Path>, Arc<FeatureFile>>,
     pub(crate) registry: Arc<Registry>,
     pub(crate) adviser: Arc<Adviser>,
+    /// How many steps of this snapshot have been given advice, and how many by the models.
+    pub(crate) advised: AtomicUsize,
     pub(crate) model_questions: AtomicUsize,
     unreadable: BTreeMap<PathBuf, String>,
     usage: OnceLock<Vec<Usage>>,
@@ -37,6 +39,7 @@ impl Workspace {
             features,
             registry,
             adviser,
+            advised: AtomicUsize::new(0),
             model_questions: AtomicUsize::new(0),
             unreadable,
             usage: OnceLock::new(),

@@ -223,3 +223,11 @@ fn a_jar_that_is_absent_or_damaged_is_named_and_is_found_once_it_is_there() {
     index.retry_dependencies();
     assert_eq!(project.findings_in(&index.snapshot(), |_| true), "");
 }
+
+#[test]
+fn only_a_pom_that_lists_modules_joins_the_projects_under_it() {
+    for (inside, root) in [("", "app"), ("<modules><module>app</module></modules>", "")] {
+        let project = Project::new(&(pom("", inside) + &pom("app/", "")));
+        assert_eq!(reprose_ide::build_root(&project.path("app")), Some(project.path(root)));
+    }
+}

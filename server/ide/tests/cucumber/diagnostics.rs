@@ -117,3 +117,14 @@ fn a_broken_file_costs_only_its_own_diagnostics() {
         pom.xml:1 unreadable-file: Cannot read this file: the root node was opened but never closed
     "#]].assert_eq(&project.findings());
 }
+
+#[test]
+fn a_misspelt_first_heading_is_told_of() {
+    let findings =
+        Project::new("//- a.feature\nFeature: f\nScenario outline: s\nGiven a\n").findings();
+    assert!(
+        findings.starts_with("a.feature:2 step-in-description")
+            && findings.contains("`Scenario Outline:`"),
+        "{findings}"
+    );
+}

@@ -326,3 +326,17 @@ fn a_range_or_the_table_being_typed_is_formatted_and_nothing_else() {
         &project.apply(&project.ask(|it, path, offset| format_range(it, path, Span::at(offset)))),
     );
 }
+
+#[test]
+fn a_reworded_step_keeps_the_other_wordings_and_makes_no_duplicate() {
+    let glue = steps(
+        r#"@Given("I have {int} pear(s) in my bag/box") void a(int n) {} @Given("{int} figs") void b(int n) {}"#,
+    );
+    let fixture =
+        glue + &scenario("Given I ha$0ve 1 pear in my bag\nGiven I have 2 pears in my box");
+    let project = Project::new(&fixture);
+    let renamed = |name| project.ask(|it, path, offset| rename(it, path, offset, name));
+    assert!(renamed("{int} figs").unwrap_err().contains("already defined"));
+    let edits = renamed("I own 1 pear in my bag").unwrap();
+    assert_eq!(project.apply(&edits), fixture.replace("$0", "").replace("have", "own"));
+}

@@ -217,3 +217,18 @@ fn the_version_of_cucumber_decides_how_a_pattern_is_read() {
     let registry = "//- T.java\nimport io.cucumber.cucumberexpressions.ParameterType; class T { void c(R r) { r.define(new ParameterType<>(\"pet\", \"cat\", P.class, P::new)); } }\n";
     check_defined(&(with("4.8.1", r#"@Given("a {pet}") void a(P p) {}"#) + registry), "a cat");
 }
+
+#[test]
+fn a_kotlin_pattern_may_be_trimmed() {
+    let class = "class S : En { init {\nGiven(\"\"\"\n  a cat\n\"\"\".trimIndent()) { }\n} }";
+    check_defined(&format!("//- S.kt\nimport io.cucumber.java8.En\n{class}\n"), "a cat");
+}
+
+#[test]
+fn a_destructured_parameter_hides_no_definition() {
+    let lambdas = "Given(\"a cat\") { }\nThen(\"b {int}\") { (a, b): Pair<Int, Int> -> }";
+    check_defined(
+        &format!("//- S.kt\nclass S : io.cucumber.java8.En {{\ninit {{\n{lambdas}\n}}}}\n"),
+        "a cat",
+    );
+}

@@ -148,6 +148,16 @@ impl Reader {
                 Language::Java => ValueKind::Literal(super::literal::java(self.text(node))),
                 Language::Kotlin => super::literal::kotlin(self.text(node), self.span(node)),
             },
+            "call_expression" if self.text(node).ends_with("\".trimIndent()") => {
+                let receiver = node.named_child(0).and_then(|it| it.named_child(0));
+                match receiver.map(|it| self.value_within(it, depth + 1).kind) {
+                    Some(ValueKind::Literal(text)) => {
+                        let kind = ValueKind::Fragment(text.trim().into());
+                        ValueKind::Joined(vec![Value { span: self.span(node), kind }])
+                    }
+                    _ => ValueKind::Unknown,
+                }
+            }
             "method_invocation" | "call_expression" => {
                 let list = child(node, "argument_list").or(child(node, "value_arguments"));
                 let items = list.into_iter().flat_map(children);

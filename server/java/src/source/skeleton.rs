@@ -141,5 +141,6 @@ fn lambda_head<'a>(open: usize, word: &impl Fn(usize) -> &'a str) -> usize {
         .unwrap_or(open);
     let is_lambda =
         word(end) == "-" && word(end + 1) == ">" && word(open.wrapping_sub(1)) != "when";
-    if is_lambda { end + 1 } else { open }
+    // The grammar cannot read a destructured parameter with a type.
+    if is_lambda && (open..end).all(|index| word(index) != "(") { end + 1 } else { open }
 }
