@@ -34,6 +34,8 @@ enum Status {
     FellShort,
     /// The machine lacks something.
     Lacking,
+    /// By Ctrl-C, with a result so far.
+    Interrupted,
 }
 
 impl Status {
@@ -61,6 +63,7 @@ fn main() -> ExitCode {
         Ok(Status::Done) => 0,
         Ok(Status::FellShort) => 1,
         Ok(Status::Lacking) => 3,
+        Ok(Status::Interrupted) => 130,
         Err(error) => {
             output.error(&error);
             match error {

@@ -55,7 +55,7 @@ pub fn run(arguments: Arguments, output: &Output) -> Result<Status> {
     let has_app = settings.names_an_app(&here());
     let app = match arguments.method {
         Some(Way::Mine) => None,
-        None if !has_app && traces.len() > 1 => None,
+        None if !has_app => None,
         _ => Some(open_app(&settings, &output.job())?),
     };
     let tests = app.as_ref().and_then(|app| app.test_folder(settings.language));
@@ -70,7 +70,11 @@ pub fn run(arguments: Arguments, output: &Output) -> Result<Status> {
             };
             let each = one_for_each_device(&settings, arguments.jobs);
             let options = each.iter().map(|it| it.options(&name)).collect::<Result<Vec<_>>>()?;
-            minimize(app, traces, method, &options, &output.job())?
+            minimize(app, traces, method, &options, &output.job()).inspect_err(|error| {
+                if *error == Error::Cancelled {
+                    output.note("No replay had failed yet, so there is nothing to keep.");
+                }
+            })?
         }
     };
 
@@ -102,7 +106,7 @@ pub fn run(arguments: Arguments, output: &Output) -> Result<Status> {
         "problems": skipped,
     });
     output.result(json, &lines);
-    Ok(Status::done_if(is_done))
+    Ok(if output.job().check().is_err() { Status::Interrupted } else { Status::done_if(is_done) })
 }
 
 /// A damaged file among many is reported and skipped.

@@ -1,6 +1,8 @@
 //! A Maestro flow: a header, `---`, and a list of commands.
 
-use std::{collections::HashMap, path::Path};
+use std::{collections::HashMap, path::Path, sync::LazyLock};
+
+use regex::Regex;
 
 use reprose_device::{Event, Gesture, Key, Orientation, Setting, Side, Touch};
 use reprose_support::read_text;
@@ -11,11 +13,17 @@ use crate::{
     model::{key, side},
 };
 
+/// YAML would drop the zero of `01234` and the sign of `+49`.
+static NUMBER_TO_TYPE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?mR)(inputText: +)([+0]\d+) *$").expect("the expression is valid")
+});
 const MOST_NESTING: usize = 16;
 const MOST_COMMANDS: usize = 100_000;
 /// They only watch or wait, and a replay waits by itself.
 const WITHOUT_EFFECT: &str = "assertVisible assertNotVisible assertTrue hideKeyboard takeScreenshot \
     extendedWaitUntil waitForAnimationToEnd startRecording stopRecording clearKeychain scrollUntilVisible";
+
+const RELATIONS: &str = "above below leftOf rightOf childOf containsChild containsDescendants";
 
 #[derive(Default)]
 struct Reader {
@@ -36,9 +44,12 @@ pub(crate) fn read(flow: &str, file: &Path) -> Result<Recording, String> {
 
 impl Reader {
     fn flow(&mut self, flow: &str, file: &Path, depth: usize) -> Result<(), String> {
-        let documents = YamlLoader::load_from_str(flow)
+        let documents = YamlLoader::load_from_str(&NUMBER_TO_TYPE.replace_all(flow, "$1'$2'"))
             .map_err(|error| format!("its YAML is wrong: {error}"))?;
         documents.iter().for_each(|header| self.define(&header["env"]));
+        documents
+            .iter()
+            .try_for_each(|header| self.commands(&header["onFlowStart"], file, depth))?;
         let commands = documents.iter().find(|it| it.is_array());
         self.commands(commands.ok_or("it has no list of commands after `---`")?, file, depth)
     }
@@ -76,9 +87,19 @@ impl Reader {
         let count = |key: &str| {
             self.text(&argument[key]).and_then(|it| it.parse().ok()).unwrap_or(1).min(1000)
         };
-        let is_conditional = !argument["when"].is_badvalue() || !argument["while"].is_badvalue();
+        let is_conditional = !argument["when"].is_badvalue()
+            || !argument["while"].is_badvalue()
+            || argument["optional"].as_bool() == Some(true);
         match name {
-            _ if is_conditional => self.recording.leave_out("commands under a condition"),
+            _ if RELATIONS.split(' ').any(|key| !argument[key].is_badvalue()) => {
+                self.recording.leave_out("commands that name a widget by its neighbours");
+            }
+            _ if self.has_script(argument) => {
+                self.recording.leave_out("commands with a value that a script gives")
+            }
+            _ if is_conditional => {
+                self.recording.leave_out("optional commands, and those under a condition")
+            }
             "tapOn" | "longPressOn" | "doubleTapOn" if let Some(aim) = self.aim(argument) => {
                 let touch = match name {
                     "tapOn" => Touch::Tap,
@@ -135,9 +156,12 @@ impl Reader {
                 let other = value("file").map(|name| file.with_file_name("").join(name));
                 self.define(&argument["env"]);
                 match other {
-                    Some(other) => {
-                        self.flow(&read_text(&other).map_err(|it| it.to_string())?, &other, depth)?
-                    }
+                    Some(other) => self.flow(
+                        &read_text(&other)
+                            .map_err(|it| it.to_string().trim_end_matches('.').to_owned())?,
+                        &other,
+                        depth,
+                    )?,
                     None => self.commands(&argument["commands"], file, depth)?,
                 }
             }
@@ -145,6 +169,13 @@ impl Reader {
             _ => self.recording.leave_out(&format!("`{name}` commands")),
         }
         Ok(())
+    }
+
+    fn has_script(&self, argument: &Yaml) -> bool {
+        [argument, &argument["text"], &argument["id"]]
+            .into_iter()
+            .filter_map(|it| self.text(it))
+            .any(|it| it.contains("${"))
     }
 
     /// Maestro adds to a field, and a trace replaces its text.

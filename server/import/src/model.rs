@@ -94,6 +94,12 @@ impl Aim {
     fn as_written(&self) -> Option<Selector> {
         match self {
             Self::Named(selector) => Some(selector.clone()),
+            // Only the app can tell what a regular expression means.
+            Self::Pattern { id, text, .. }
+                if id.iter().chain(text).any(|it| it.contains(['*', '\\', '|', '['])) =>
+            {
+                None
+            }
             Self::Pattern { id, text, nth } => {
                 let id = id.as_deref().map(|id| entry_name(id).into());
                 Some(Selector { id, text: text.clone(), nth: *nth, ..Selector::default() })

@@ -172,6 +172,20 @@ fn maestro() {
 }
 
 #[test]
+fn maestro_keeps_numbers_as_written_and_counts_what_it_cannot_hold() {
+    let flow = "appId: p\nonFlowStart:\n  - tapOn: Zip\n---\n- inputText: 01234\n- tapOn: {text: Edit, below: Me}\n\
+        - tapOn: ${output.name}\n- tapOn: {text: Skip, optional: true}";
+    check(
+        &[("flow.yaml", flow)],
+        false,
+        expect![[r#"
+        tap text="Zip"
+        type "01234" into text="Zip"
+        {"commands that name a widget by its neighbours": 1, "commands with a value that a script gives": 1, "optional commands, and those under a condition": 1}"#]],
+    );
+}
+
+#[test]
 fn bad_input_names_the_cause() {
     check(
         &[("a.yaml", "appId: p\n---\n- runFlow: a.yaml")],

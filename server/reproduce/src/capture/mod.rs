@@ -93,7 +93,7 @@ pub fn import(
         let events: Option<Vec<Event>> = actions.iter().map(Action::as_written).collect();
         let events = events.ok_or_else(|| {
             Error::BadInput(format!(
-                "{} has places and not widgets. Add --app, so that it can be played.",
+                "{} names widgets by place or by pattern. Add --app, so that it can be played.",
                 source.display()
             ))
         })?;

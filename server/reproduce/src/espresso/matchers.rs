@@ -73,10 +73,12 @@ fn surroundings(screen: &Screen, index: usize) -> Vec<Match> {
     let id = widget.id.clone().filter(|_| widget.fixed_text().is_some()).map(Match::Id);
     let holding = screen.descendants(index).filter_map(text).take(2).map(Match::Holding);
     let beside = siblings.filter(|&it| it != index).filter_map(text).take(2).map(Match::Sibling);
-    let in_row = screen.row_of(index).filter(|&row| row != index).and_then(|row| {
+    // A row's place among its list's children changes with every scroll, and its words do not.
+    let in_row = screen.row_of(index).and_then(|row| {
         let label = screen.descendants(row).find_map(text)?;
         let list = unique_name(screen, screen.widgets[row].parent?)?;
-        Some(Match::Inside(Box::new(Match::Parent(Box::new(list)).and(Match::Holding(label)))))
+        let whole = Match::Parent(Box::new(list)).and(Match::Holding(label));
+        Some(if row == index { whole } else { Match::Inside(Box::new(whole)) })
     });
     let inside = (screen
         .ancestors(index)
@@ -109,7 +111,10 @@ impl Match {
             Self::All(all) => all.clone(),
             one => vec![one.clone()],
         };
-        all.push(other);
+        match other {
+            Self::All(more) => all.extend(more),
+            one => all.push(one),
+        }
         Self::All(all)
     }
 
@@ -192,7 +197,7 @@ mod tests {
             view(9, "", ""),
         ];
         let screen = Screen { widgets, ..Screen::default() };
-        let written = [1, 2, 3, 7, 8, 11].map(|index| {
+        let written = [1, 2, 3, 6, 7, 8, 11].map(|index| {
             unique(&screen, index, 0..12, &Match::Displayed)
                 .write(&mut Source::new(Language::Java, "a"))
         });
@@ -202,6 +207,7 @@ mod tests {
                 r#"withResourceName("save")"#,
                 r#"withText("OK")"#,
                 r#"allOf(withResourceName("twin"), isDisplayed())"#,
+                r#"allOf(withClassName(endsWith("View")), withParent(withResourceName("list")), hasDescendant(withText("Milk")))"#,
                 r#"withText("Milk")"#,
                 r#"allOf(withResourceName("star"), hasSibling(withText("Milk")))"#,
                 r#"allOf(withParent(withResourceName("bar")), withParentIndex(1))"#,

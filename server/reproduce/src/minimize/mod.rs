@@ -43,6 +43,15 @@ pub fn mine(traces: Vec<FieldTrace>, name: &str) -> Minimization {
         for route in group.routes() {
             let events =
                 route.patterns.iter().find(|it| it.len() > 1).unwrap_or(&route.patterns[0]);
+            if events.is_empty() {
+                let message = "it has no event in common with the others of its crash. Add --app to minimize it by replay.";
+                outcome.problems.push(Problem {
+                    origin: route.traces[0].origin.clone(),
+                    line: None,
+                    message: message.into(),
+                });
+                continue;
+            }
             let api = route.traces[0].trace.api;
             outcome.results.push(Minimal::new(
                 name,

@@ -124,7 +124,9 @@ impl Session<'_> {
                 result.warning = (!warnings.is_empty()).then(|| warnings.join("\n"));
                 result.test = Some(test);
             }
-            Err(_) if self.job.check().is_err() => {}
+            Err(_) if self.job.check().is_err() => {
+                result.warning = Some("interrupted, so no test was written".into())
+            }
             Err(error) => result.warning = Some(format!("no test was written: {error}")),
         }
         self.outcome.results.push(result);
