@@ -82,7 +82,7 @@ final class DirectLinker extends ClassVisitor implements Opcodes {
           visitMethodInsn(INVOKESTATIC, "reprose/boot/VirtualTime", name, descriptor, false);
         } else {
           super.visitInvokeDynamicInsn(name, descriptor, link, args);
-          if (!intercepted && givesNull(name, descriptor)) {
+          if (!intercepted && isNative(args) && givesNull(name, descriptor)) {
             visitLdcInsn(className.replace('/', '.'));
             super.visitMethodInsn(
                 INVOKESTATIC, "reprose/host/Lacks", "nativeSideOf", "(Ljava/lang/String;)V", false);
@@ -99,10 +99,13 @@ final class DirectLinker extends ClassVisitor implements Opcodes {
         && !shadowed.contains(className, method);
   }
 
+  private static boolean isNative(Object[] args) {
+    return args.length > 1 && args[1].equals(1);
+  }
+
   private static boolean isPlainBody(Handle link, Object[] args) {
-    boolean isNative = args.length > 1 && args[1].equals(1);
     return link.getOwner().endsWith("/InvokeDynamicSupport")
         && (link.getName().equals("bootstrap") || link.getName().equals("bootstrapStatic"))
-        && !isNative;
+        && !isNative(args);
   }
 }
