@@ -85,7 +85,9 @@ fn the_action_is_offered_on_steps_only() {
     for (name, line) in [("bug.txt", 5), ("Bug.java", 3), ("README.md", 3), ("closed.md", 0)] {
         assert!(editor.actions(name, cursor(line)).is_empty(), "{name}");
     }
-    assert!(editor.heard.iter().all(|message| message["method"].is_null()));
+    // An open source file is told that it has no diagnostics.
+    let is_quiet = |it: &Value| it["method"].is_null() || it["params"]["diagnostics"] == json!([]);
+    assert!(editor.heard.iter().all(is_quiet), "{:?}", editor.heard);
 }
 
 #[test]
