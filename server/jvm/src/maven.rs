@@ -227,7 +227,7 @@ mod tests {
 
     #[test]
     fn refuses_what_is_not_coordinates() {
-        for wrong in ["junit", "a:b", "a:b:1:jar:more", "a:b:</version>"] {
+        for wrong in ["junit", "a:b", "a:b:1:jar:more:more", "a:b:</version>"] {
             assert!(matches!(dependency(wrong, ""), Err(Error::BadInput(_))), "{wrong}");
         }
     }
