@@ -1,7 +1,9 @@
 //! Decides which of the methods that a test calls it is about.
 
+use rustc_hash::FxHashSet;
+
 use crate::{
-    trace::{Event, Trace},
+    trace::{Assertion, Event, Trace},
     types::{ClassId, MethodId, Types},
     words::{Match, Strength, compare, is_getter_of, words},
 };
@@ -19,6 +21,13 @@ pub(crate) struct Choice<'a> {
     pub name: Vec<String>,
     /// The class that the test's class is about, once that is known.
     pub subject: Option<ClassId>,
+}
+
+#[derive(Clone, Copy)]
+enum Role {
+    Action { is_near: bool },
+    Getter,
+    Other,
 }
 
 impl Choice<'_> {
@@ -112,7 +121,7 @@ impl Choice<'_> {
         let candidates =
             self.trace.events.iter().filter(|it| !it.is_set_up || self.is_constructor(it));
         let mut found: Vec<(&Event, Match)> =
-            candidates.filter_map(|it| Some((it, self.matching(it)?))).collect();
+            distinct(candidates).filter_map(|it| Some((it, self.matching(it)?))).collect();
         if found
             .iter()
             .any(|it| !it.0.is_set_up && self.is_constructor(it.0) && self.is_on_subject(it.0))
@@ -224,30 +233,8 @@ impl Choice<'_> {
     /// Slices back from each assertion, to the last call that made or changed what it looks at.
     fn sliced(&self) -> Vec<MethodId> {
         let events = &self.trace.events;
-        let is_own = |it: &&Event| !it.is_set_up && !it.is_implied && !self.is_constructor(it);
-        let is_getter = |it: &Event| {
-            GETTERS.contains(&words(self.name_of(it)).first().map_or("", String::as_str))
-        };
-        let (mut actions, mut getters, mut start) = (Vec::new(), Vec::new(), 0);
-        for assertion in &self.trace.assertions {
-            let bears = |(index, event): &(usize, &Event)| {
-                let mut touched = event.receiver.iter().chain(&event.passed);
-                assertion.slice.binary_search(index).is_ok()
-                    || *index >= start
-                        && touched.any(|it| assertion.objects.contains(it))
-                        && !["close", "flush"].contains(&self.name_of(event))
-            };
-            let bearing = events[..assertion.end]
-                .iter()
-                .enumerate()
-                .filter(bears)
-                .map(|it| it.1)
-                .filter(is_own);
-            let (read, done): (Vec<_>, Vec<_>) = bearing.partition(|it| is_getter(it));
-            actions.extend(self.nearest(done.into_iter()).last().copied());
-            getters.extend(read.into_iter().filter(|it| it.is_asserted));
-            start = assertion.end;
-        }
+        let (actions, getters) = self.actions_and_getters();
+        let actions: Vec<&Event> = distinct(actions.into_iter()).collect();
         let is_paired = |getter: &&Event| {
             actions.iter().any(|it| is_getter_of(self.name_of(getter), self.name_of(it)))
         };
@@ -261,15 +248,57 @@ impl Choice<'_> {
             let is_plain =
                 chosen.iter().all(|it| self.types.method(it.method).parameters.is_empty());
             let is_varied = chosen.iter().any(|it| it.method != chosen[0].method);
-            let is_read = |new: &&Event| {
-                self.is_constructor(new) && chosen.iter().any(|it| it.receiver == new.receiver)
-            };
+            let read: FxHashSet<_> = chosen.iter().map(|it| it.receiver).collect();
+            let is_read = |new: &&Event| self.is_constructor(new) && read.contains(&new.receiver);
             let constructors: Vec<&Event> = events.iter().filter(is_read).collect();
             if is_plain && is_varied && !constructors.is_empty() {
                 chosen = constructors;
             }
         }
         chosen.iter().map(|it| it.method).collect()
+    }
+
+    /// Each assertion's last action, on the subject if it has one, and the asserted getters.
+    fn actions_and_getters(&self) -> (Vec<&Event>, Vec<&Event>) {
+        let events = &self.trace.events;
+        let role = |it: &Event| {
+            let verb = words(self.name_of(it)).into_iter().next().unwrap_or_default();
+            if it.is_set_up || it.is_implied || self.is_constructor(it) {
+                Role::Other
+            } else if !GETTERS.contains(&verb.as_str()) {
+                Role::Action { is_near: self.is_on_subject(it) }
+            } else if it.is_asserted {
+                Role::Getter
+            } else {
+                Role::Other
+            }
+        };
+        let mut roles: Vec<Role> = events.iter().map(role).collect();
+        let (mut actions, mut getters, mut start) = (Vec::new(), Vec::new(), 0);
+        for assertion in &self.trace.assertions {
+            let touching =
+                (start..assertion.end).filter(|it| self.touches(&events[*it], assertion));
+            let mut last = None;
+            for index in assertion.slice.iter().copied().chain(touching) {
+                match roles[index] {
+                    Role::Action { is_near } => last = last.max(Some((is_near, index))),
+                    Role::Getter => {
+                        getters.push(&events[index]);
+                        roles[index] = Role::Other;
+                    }
+                    Role::Other => {}
+                }
+            }
+            actions.extend(last.map(|it| &events[it.1]));
+            start = assertion.end;
+        }
+        (actions, getters)
+    }
+
+    fn touches(&self, event: &Event, assertion: &Assertion) -> bool {
+        let mut touched = event.receiver.iter().chain(&event.passed);
+        touched.any(|it| assertion.objects.binary_search(it).is_ok())
+            && !["close", "flush"].contains(&self.name_of(event))
     }
 
     /// The last call of all, which is all that a test without assertions tries.
@@ -280,4 +309,10 @@ impl Choice<'_> {
         let last = last.or_else(|| self.trace.events.iter().rfind(|it| self.is_on_subject(it)));
         last.map(|it| it.method).into_iter().collect()
     }
+}
+
+/// Calls are compared in pairs, and a long test repeats the same few.
+fn distinct<'e>(events: impl Iterator<Item = &'e Event>) -> impl Iterator<Item = &'e Event> {
+    let mut seen = FxHashSet::default();
+    events.filter(move |it| seen.insert((it.method, it.class, it.is_set_up)))
 }

@@ -127,6 +127,14 @@ fn broken_and_circular_code_is_read_as_far_as_it_goes() {
 }
 
 #[test]
+fn a_test_of_thousands_of_assertions_is_linked_by_name_or_by_slice() {
+    let body = "shelf = parse(shelf.toString()); assertEquals(1, shelf.size());".repeat(2000);
+    check(&format!("@Test void size() {{ {body} }}"), "p.Shelf.size()");
+    let sliced = "p.Shelf.size(); p.Shelf.parse(java.lang.CharSequence)";
+    check(&format!("@Test void works() {{ {body} }}"), sliced);
+}
+
+#[test]
 fn deep_nesting_does_not_overflow_the_stack() {
     let nest = |open: &str, close: &str| format!("{}{}", open.repeat(9000), close.repeat(9000));
     let (classes, generics) = (nest("class A {", "}"), nest("L<", ">").replace("<>", "<A>"));
