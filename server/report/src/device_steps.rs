@@ -72,7 +72,9 @@ fn rotation(clause: &str) -> Option<Vec<Step>> {
         Some(_) => Direction::Landscape,
         None => Direction::Portrait,
     });
-    let returns = pattern!(r"back and forth|and back").is_match(clause);
+    let returns =
+        pattern!(r"back and forth|and back|\bdouble (?:screen )?(?:rotation|orientation)")
+            .is_match(clause);
     Some([turn(direction)].into_iter().chain(returns.then(|| turn(None))).collect())
 }
 
@@ -118,7 +120,7 @@ fn key(clause: &str) -> Option<Step> {
         "^",
         PRESS,
         r" (?:(?:top |upper |left |tool ?bar |action ?bar )*(?:back|up) (?:arrow|icon|caret|navigation)|up button|navigate up|<|←",
-        r"|(?:tool ?bar|action ?bar)(?:'s)? back|back button (?:in|on|at|from) (?:tool ?bar|action ?bar|app bar|top|upper))(?: .*)?$|^navigate up$",
+        r"|(?:tool ?bar|action ?bar|(?:in[ -])?app)(?:'s)? back|back button (?:in|on|at|from) (?:tool ?bar|action ?bar|app bar|top|upper))(?: .*)?$|^navigate up$",
     );
     let back = pattern!(
         "^",

@@ -145,6 +145,12 @@ pub(crate) fn verbless(
         && (is_named || words[0].is_capitalized());
     let stands_alone = context.is_listed
         && (clause.link == Link::Start || clause.link == Link::Then && before == Actor::Person);
+    let names_rotation = pattern!(
+        r"^(?:(?:double|screen|device|phone) )*(?:(?:orientation|configuration) change|rotation)$"
+    );
+    if stands_alone && !is_named && !clause.in_path && names_rotation.is_match(&plain) {
+        return Some(commands::steps(lexicon::verb("do")?, words, context));
+    }
     if clause.in_path || continues_path || stands_alone && (is_named || has_widget) {
         return Some(commands::steps(lexicon::verb("tap")?, words, context));
     }

@@ -147,6 +147,10 @@ fn the_device() {
             "Start the application",
             "Press the hardware back key",
             "Tap the back arrow",
+            "Tap the app's back button",
+            "Orientation Change",
+            "Perform a double rotation",
+            "Display > Screen rotation",
             "Press home and come back",
             "Restart the app",
             "Switch to landscape",
@@ -169,6 +173,10 @@ fn the_device() {
             Start the application => launch
             Press the hardware back key => back
             Tap the back arrow => tap "navigate up" or "back"
+            Tap the app's back button => tap "navigate up" or "back"
+            Orientation Change => rotate
+            Perform a double rotation => rotate; rotate
+            Display > Screen rotation => tap "Display"; tap "Screen rotation"
             Press home and come back => home; launch
             Restart the app => kill; launch
             Switch to landscape => rotate landscape
