@@ -80,7 +80,7 @@ pub(crate) fn example(slot: &Slot) -> String {
         .into_iter()
         .next()
         .filter(|_| slot.type_name.as_deref().is_none_or(|it| !is_built_in(it)));
-    spelled.or(usual.map(String::from)).unwrap_or_default()
+    spelled.or(usual.map(String::from)).or_else(|| slot.made_up()).unwrap_or_default()
 }
 
 pub(crate) fn is_built_in(type_name: &str) -> bool {

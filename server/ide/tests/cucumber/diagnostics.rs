@@ -32,6 +32,17 @@ fn an_ambiguous_step_names_both_and_duplicates_and_unused_definitions_are_told()
 }
 
 #[test]
+fn advice_shows_the_shape_of_a_value_that_does_not_fit() {
+    let glue = steps(r#"@Given("^the phone number is (9\\d{3}-\\d{4})$") void a(String s) {}"#);
+    check(
+        &(glue + &scenario("Given the phone number is 123-456")),
+        expect![[r#"
+        a.feature:3 undefined-step: Undefined step `the phone number is 123-456`. Did you mean `the phone number is 9111-1111`?
+    "#]],
+    );
+}
+
+#[test]
 fn advice_goes_by_spelling_and_by_meaning_and_keeps_the_values() {
     let glue = steps(
         r#"@Given("I delete the note {string}") void a(String s) {} @Given("{int} cats sleep") void b(int n) {}

@@ -33,6 +33,17 @@ impl Slot {
         });
         texts.collect()
     }
+
+    /// A text of its shape, such as `111-11` for `\d{3}-\d{2}`.
+    pub fn made_up(&self) -> Option<String> {
+        let text = |piece| match piece {
+            Piece::Text(text) | Piece::Wildcard(text) => text,
+            Piece::Argument(_) => String::new(),
+        };
+        let all = wordings(&self.tree, &[]).into_iter();
+        all.map(|pieces| pieces.into_iter().map(text).collect())
+            .find(|it: &String| self.accepts(it))
+    }
 }
 
 fn wordings(node: &Node, slots: &[Slot]) -> Wordings {
