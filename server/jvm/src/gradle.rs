@@ -1,12 +1,15 @@
 use std::{
     env, fs,
     path::{Path, PathBuf},
-    process::Command,
 };
 
 use reprose_support::{Error, IoContext, Job, Result};
 
-use crate::{Finished, Library, find_program, process::last_lines, run};
+use crate::{
+    Finished, Library, find_program,
+    process::{command_for, last_lines},
+    run,
+};
 
 /// The user's own Gradle, so that their version, mirrors, proxy and caches apply.
 #[derive(Debug)]
@@ -45,15 +48,7 @@ impl Gradle {
 
     /// Runs the project's build, and with it the project's own code.
     pub fn run(&self, arguments: &[String], job: &Job) -> Result<Finished> {
-        // A project that was unpacked from a zip file has a wrapper that may not be executed.
-        let mut command = Command::new(if is_executable(&self.program) {
-            &self.program
-        } else {
-            Path::new("sh")
-        });
-        if !is_executable(&self.program) {
-            command.arg(&self.program);
-        }
+        let mut command = command_for(&self.program);
         // Gradle does not look in the usual places by itself.
         if let Some(sdk) = android_sdk(None).filter(|_| env::var_os("ANDROID_HOME").is_none()) {
             command.env("ANDROID_HOME", sdk);
@@ -133,17 +128,6 @@ def wanted = configurations.wanted.incoming.files
 tasks.register('listFiles') {{ doLast {{ list.write(wanted.join('\\n'), 'UTF-8') }} }}
 "
     )
-}
-
-#[cfg(unix)]
-fn is_executable(file: &Path) -> bool {
-    use std::os::unix::fs::PermissionsExt;
-    fs::metadata(file).is_ok_and(|it| it.permissions().mode() & 0o111 != 0)
-}
-
-#[cfg(not(unix))]
-fn is_executable(_: &Path) -> bool {
-    true
 }
 
 #[cfg(test)]

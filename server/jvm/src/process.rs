@@ -91,6 +91,27 @@ fn tethered(command: &Command) -> Command {
     tethered
 }
 
+/// A project that was unpacked from a zip file has wrappers that may not be executed.
+pub(crate) fn command_for(file: &Path) -> Command {
+    if is_executable(file) {
+        return Command::new(file);
+    }
+    let mut shell = Command::new("sh");
+    shell.arg(file);
+    shell
+}
+
+#[cfg(unix)]
+fn is_executable(file: &Path) -> bool {
+    use std::os::unix::fs::PermissionsExt;
+    file.metadata().is_ok_and(|it| it.permissions().mode() & 0o111 != 0)
+}
+
+#[cfg(not(unix))]
+fn is_executable(_: &Path) -> bool {
+    true
+}
+
 #[cfg(all(test, unix))]
 mod tests {
     use std::fs;

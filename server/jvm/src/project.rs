@@ -3,16 +3,27 @@
 use std::{
     env, fs,
     path::{Path, PathBuf},
-    process::Command,
     time::SystemTime,
 };
 
 use reprose_support::{Cache, Error, IoContext, Job, Result, scratch, sha256_hex};
 use walkdir::{DirEntry, WalkDir};
 
-use crate::{Gradle, find_program, maven::LIST_CLASS_PATH, process::last_lines, run};
+use crate::{
+    Gradle, find_program,
+    maven::LIST_CLASS_PATH,
+    process::{command_for, last_lines},
+    run,
+};
 
 const MAVEN_LIST: &str = "target/reprose-classpath";
+/// From the enforcer, a plugin and a pom. An old enforcer does not say which rule failed.
+const WRONG_MAVEN: [&str; 4] = [
+    "RequireMavenVersion",
+    "Some Enforcer rules have failed",
+    "requires Maven version",
+    "requires a newer version of Maven",
+];
 const GRADLE_SCRIPT: &str = "allprojects { project ->
     project.plugins.withId('java') {
         // The build may yet replace it.
@@ -83,14 +94,15 @@ fn maven(module: &Path, root: &Path, options: BuildOptions, job: &Job) -> Result
     }
     let wrapper =
         Some(root.join(if cfg!(windows) { "mvnw.cmd" } else { "mvnw" })).filter(|it| it.is_file());
-    let program = find_program("mvn").or(wrapper).ok_or_else(|| {
+    // A wrapper may have to download its Maven, so the one that is installed goes first.
+    let program = find_program("mvn").or(wrapper.clone()).ok_or_else(|| {
         Error::Missing(
             "Maven, which builds this project, was not found. Install it, and put mvn on PATH."
                 .into(),
         )
     })?;
-    let build = |folder: &Path, more: &[String]| {
-        let mut command = Command::new(&program);
+    let build = |program: &Path, folder: &Path, more: &[String]| {
+        let mut command = command_for(program);
         command.current_dir(folder).envs(options.environment.iter().cloned());
         command.env(
             "JAVA_TOOL_OPTIONS",
@@ -107,12 +119,18 @@ fn maven(module: &Path, root: &Path, options: BuildOptions, job: &Job) -> Result
         .strip_prefix(root)
         .ok()
         .filter(|it| *it != Path::new("") && root.join("pom.xml").is_file());
-    let mut finished = match inner {
-        Some(inner) => build(root, &["-am".into(), "-pl".into(), inner.display().to_string()])?,
-        None => build(module, &[])?,
+    let build_with = |program: &Path| {
+        let Some(inner) = inner else { return build(program, module, &[]) };
+        let selection = ["-am".into(), "-pl".into(), inner.display().to_string()];
+        let finished = build(program, root, &selection)?;
+        let is_unlisted = finished.output.contains("Could not find the selected project");
+        if is_unlisted { build(program, module, &[]) } else { Ok(finished) }
     };
-    if finished.output.contains("Could not find the selected project") {
-        finished = build(module, &[])?;
+    let mut finished = build_with(&program)?;
+    if let Some(wrapper) = wrapper.filter(|it| *it != program && !finished.success)
+        && WRONG_MAVEN.iter().any(|it| finished.output.contains(it))
+    {
+        finished = build_with(&wrapper)?;
     }
     if !finished.success {
         // The first line may start with a terminal's escape code.
