@@ -59,6 +59,11 @@ fn a_scenario_that_fails_or_ends_the_jvm_costs_only_itself() {
     assert_eq!(scenarios[2]["failure"]["line"], 6);
     assert!(scenarios[2]["failure"]["source"][0].as_str().unwrap().ends_with("FerrySteps.java"));
 
+    let none = in_project(&project, &["run", "--tags", "@none"]);
+    assert!(none.assert_status(0).stderr.contains("leave out every scenario"), "{}", none.stderr);
+    let partial = in_project(&project, &["coverage"]);
+    assert!(partial.stderr.contains("warning: 3 of "), "{}", partial.stderr);
+
     project.write(&format!("{PACKAGE}/Trouble.java"), "class Trouble { int a = }");
     assert!(
         in_project(&project, &["run"]).assert_status(2).text("error").contains("Trouble.java:[1,")

@@ -46,6 +46,8 @@ pub fn run(Coverage { range, commits, project }: Coverage, output: &Output) -> R
         return Ok(Status::done_if(trend.iter().any(|it| it.error.is_none())));
     }
     let found = scenarios::coverage(&suite, &[], &output.job())?;
+    scenarios::shortfall(found.scenarios.iter().map(|it| it.status))
+        .inspect(|it| output.warning(it));
     let uncovered: Vec<&str> =
         found.methods.iter().filter(|it| !it.covered).map(|it| &*it.method).collect();
     let mut text: Vec<String> =

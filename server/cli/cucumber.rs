@@ -72,6 +72,9 @@ impl Project {
 pub fn run(paths: &[String], project: Project, output: &Output) -> Result<Status> {
     let selection: Vec<Selection> = paths.iter().map(|it| selection(it)).collect();
     let mut results = scenarios::run(&project.open()?, &selection, &output.job())?;
+    if results.is_empty() {
+        scenarios::shortfall([]).inspect(|it| output.warning(it));
+    }
     let mut lines = Vec::new();
     for result in &mut results {
         result.file = shown(&result.file).into();

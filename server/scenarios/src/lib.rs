@@ -25,7 +25,7 @@ pub use graph::FeatureGraph;
 pub use items::{Item, ItemKind, items, method_name};
 pub use options::{Debugger, Permission, RunOptions};
 pub use probe::{Shelf, fetch};
-pub use run::{Failure, ScenarioResult, Selection, Status, run};
+pub use run::{Failure, ScenarioResult, Selection, Status, run, shortfall};
 pub use steps::{Origin, Scenario, WrittenStep, scenario};
 pub use suggest::{Aim, FileChange, Suggestion, Suggestions, suggest};
 pub use suite::Suite;

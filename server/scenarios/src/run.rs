@@ -70,6 +70,25 @@ pub fn run(suite: &Suite, selection: &[Selection], job: &Job) -> Result<Vec<Scen
     Ok(results)
 }
 
+/// Why a run may show less than the user expects of it.
+pub fn shortfall(statuses: impl IntoIterator<Item = Status>) -> Option<String> {
+    let statuses: Vec<Status> = statuses.into_iter().collect();
+    let bad = statuses.iter().filter(|it| matches!(it, Status::Failed | Status::Undefined)).count();
+    if statuses.is_empty() {
+        Some(
+            "the tags, or the project's runners, leave out every scenario. Give other --tags."
+                .into(),
+        )
+    } else {
+        (bad > 0).then(|| {
+            format!(
+                "{bad} of {} scenarios do not pass, so more code may be uncovered. `reprose run` says why.",
+                statuses.len()
+            )
+        })
+    }
+}
+
 pub(crate) fn batches<'a>(
     suite: &'a Suite,
     selection: &[Selection],

@@ -46,7 +46,7 @@ use crate::{
     FeatureGraph, Suite,
     coverage::Code,
     probe::{Orders, Place, Probe, Ran, Session},
-    run::{Batch, batches},
+    run::{Batch, Status, batches, shortfall},
     survey::{Survey, largest},
 };
 
@@ -128,6 +128,9 @@ fn attempt(
     let reasons =
         global::explore(&mut search, &mut Session::new(hasty.clone()), &classes, &homes, aim.seed)?;
     let mut result = Suggestions::default();
+    result
+        .warnings
+        .extend(shortfall(batch.scenarios.iter().map(|it| Status::of(survey.of(&it.1)))));
     if aim.method.is_none() || wanted.iter().any(|it| search.is_open(*it)) {
         result.warnings.extend(local::explore(
             &mut search,
