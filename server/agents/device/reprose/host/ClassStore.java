@@ -4,8 +4,8 @@ import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -21,26 +21,77 @@ final class ClassStore {
   private static final int MAGIC = 0x52505253;
   private static final int HEADER = 4 * Integer.BYTES;
 
-  private final Map<String, byte[]> classes = new ConcurrentHashMap<>();
+  private record Entry(ByteBuffer data, int at) {
+    int key() {
+      return at + HEADER;
+    }
+
+    int value() {
+      return key() + data.getInt(at + 4);
+    }
+
+    int end() {
+      return value() + data.getInt(at + 8);
+    }
+
+    boolean fits() {
+      return data.getInt(at) == MAGIC
+          && key() <= value()
+          && value() <= end()
+          && end() <= data.limit();
+    }
+
+    /** Then the next record is found without reading this one. */
+    boolean isFollowed() {
+      return end() + HEADER <= data.limit() && data.getInt(end()) == MAGIC;
+    }
+
+    int checksum() {
+      CRC32 crc = new CRC32();
+      crc.update(data.slice(key(), end() - key()));
+      return (int) crc.getValue();
+    }
+
+    boolean isSound() {
+      return data.getInt(at + 12) == checksum();
+    }
+
+    byte[] copy(int from, int to) {
+      byte[] bytes = new byte[to - from];
+      data.get(from, bytes);
+      return bytes;
+    }
+  }
+
+  private final Map<String, Entry> entries = new ConcurrentHashMap<>();
   private final FileOutputStream out;
   private final FileInputStream in;
 
   ClassStore(String file) throws IOException {
     out = new FileOutputStream(file, true);
     in = new FileInputStream(file);
+    // On the heap, the collector would copy tens of megabytes that are mostly never asked for.
+    FileChannel channel = in.getChannel();
+    long size = Math.min(channel.size(), Integer.MAX_VALUE - HEADER);
+    index(channel.map(FileChannel.MapMode.READ_ONLY, 0, size));
+    channel.position(size);
+  }
+
+  boolean has(String name) {
+    return entries.containsKey(name);
   }
 
   /** Null if no JVM has made it yet. */
   byte[] peek(String name) {
-    if (!classes.containsKey(name)) readNewRecords();
-    return classes.get(name);
+    if (!entries.containsKey(name)) readNewRecords();
+    Entry entry = entries.get(name);
+    return entry != null && entry.isSound() ? entry.copy(entry.value(), entry.end()) : null;
   }
 
   byte[] get(String name, Supplier<byte[]> make) {
     byte[] bytes = peek(name);
     if (bytes == null) {
       bytes = make.get();
-      classes.put(name, bytes);
       append(name, bytes);
     }
     return bytes;
@@ -50,7 +101,9 @@ final class ClassStore {
     byte[] key = name.getBytes(StandardCharsets.UTF_8);
     ByteBuffer record = ByteBuffer.allocate(HEADER + key.length + bytes.length);
     record.putInt(MAGIC).putInt(key.length).putInt(bytes.length).putInt(0).put(key).put(bytes);
-    record.putInt(HEADER - Integer.BYTES, checksum(record.array(), HEADER, record.capacity()));
+    Entry entry = new Entry(record, 0);
+    record.putInt(HEADER - Integer.BYTES, entry.checksum());
+    entries.put(name, entry);
     try {
       out.write(record.array());
     } catch (IOException full) {
@@ -59,29 +112,21 @@ final class ClassStore {
   }
 
   private synchronized void readNewRecords() {
-    byte[] data;
     try {
-      data = in.readNBytes(in.available());
+      index(ByteBuffer.wrap(in.readNBytes(in.available())));
     } catch (IOException unreadable) {
-      return;
-    }
-    ByteBuffer view = ByteBuffer.wrap(data);
-    for (int at = 0; at + HEADER <= data.length; at++) {
-      if (view.getInt(at) != MAGIC) continue;
-      int key = at + HEADER;
-      int value = key + view.getInt(at + 4);
-      int end = value + view.getInt(at + 8);
-      if (value < key || end < value || end > data.length) continue;
-      if (view.getInt(at + 12) != checksum(data, key, end)) continue;
-      String name = new String(data, key, value - key, StandardCharsets.UTF_8);
-      classes.putIfAbsent(name, Arrays.copyOfRange(data, value, end));
-      at = end - 1;
+      // What is not found is made.
     }
   }
 
-  private static int checksum(byte[] data, int from, int to) {
-    CRC32 crc = new CRC32();
-    crc.update(data, from, to - from);
-    return (int) crc.getValue();
+  /** A later record goes over an earlier one, which may be damaged. */
+  private void index(ByteBuffer data) {
+    for (int at = 0; at + HEADER <= data.limit(); at++) {
+      Entry entry = new Entry(data, at);
+      if (!entry.fits() || !entry.isFollowed() && !entry.isSound()) continue;
+      byte[] name = entry.copy(entry.key(), entry.value());
+      entries.put(new String(name, StandardCharsets.UTF_8), entry);
+      at = entry.end() - 1;
+    }
   }
 }

@@ -7,6 +7,7 @@ import java.lang.reflect.Method;
 import java.security.Security;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.FutureTask;
 import org.junit.runner.JUnitCore;
 import org.junit.runner.Result;
 import reprose.boot.FileJail;
@@ -34,10 +35,13 @@ public final class Main {
     Pipe.open();
     try {
       openJdk();
+      // This takes as long as the next three lines, since the JDK opens every jar for it.
+      FutureTask<Void> network = new FutureTask<>(Main::openNetwork);
+      new Thread(network, "reprose-network").start();
       Patcher patcher = new Patcher();
       AppClasses.open(patcher);
       Watchdog.start();
-      openNetwork();
+      network.get();
       FileJail.close(Options.SCRATCH, Options.READABLE, Options.PACKAGE);
       patcher.install(instrumentation);
       Preloader.start(patcher.framework());
@@ -55,12 +59,13 @@ public final class Main {
     }
   }
 
-  private static void openNetwork() throws IOException {
+  private static Void openNetwork() throws IOException {
     // A remembered lookup would outlast airplane mode, and the install.
     Security.setProperty("networkaddress.cache.ttl", "0");
     Security.setProperty("networkaddress.cache.negative.ttl", "0");
     if (Options.NETWORK.equals("allowed")) Offline.allow();
     else if (!Options.NETWORK.equals("offline")) Replies.serve(Options.NETWORK);
+    return null;
   }
 
   /** Android has no modules, so Robolectric and apps reflect on any class of the JDK. */

@@ -56,7 +56,7 @@ public final class Preloader {
       while (main.getState() == Thread.State.BLOCKED && !started) Thread.yield();
       if (started) return;
       try {
-        if (store.peek(name) != null) Class.forName(name.replace('/', '.'), false, sandbox);
+        if (store.has(name)) Class.forName(name.replace('/', '.'), false, sandbox);
       } catch (ClassNotFoundException | LinkageError unloadable) {
         // The main thread meets the same, if it needs the class.
       }

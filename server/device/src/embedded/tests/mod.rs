@@ -1,6 +1,7 @@
 //! The device against the fixture app. A JVM takes seconds to start, so each test does a lot.
 
 mod confinement;
+mod damage;
 mod espresso;
 mod inputs;
 mod modern;
