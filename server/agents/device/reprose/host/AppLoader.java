@@ -71,6 +71,7 @@ public final class AppLoader extends ClassLoader {
   }
 
   private static byte[] convert(String path) {
+    Preloader.noteLoadingOfApp(path);
     try {
       return AppClasses.classFile(path);
     } catch (RuntimeException unreadable) {

@@ -14,9 +14,11 @@ import org.objectweb.asm.ClassReader;
 /** Has a second processor prepare the classes that the main thread is about to need. */
 public final class Preloader {
   private static final String LIST = "classes at the start";
+  private static final String APP_LIST = LIST + " of " + Options.PACKAGE;
   private static final int CLASS_CONSTANT = 7;
 
   private static final Queue<String> loaded = new ConcurrentLinkedQueue<>();
+  private static final Queue<String> loadedOfApp = new ConcurrentLinkedQueue<>();
   private static ClassStore store;
   private static volatile ClassLoader sandbox;
   private static volatile Thread main;
@@ -38,20 +40,40 @@ public final class Preloader {
     sandbox = loader;
   }
 
-  /** The first app to get this far on a machine tells what the later ones will need. */
+  static void noteLoadingOfApp(String name) {
+    if (!started) loadedOfApp.add(name);
+  }
+
+  /** The first app on a machine tells what later ones will need, and a build what the next will. */
   public static void noteFirstScreen() {
     if (started) return;
     started = true;
-    store.get(LIST, () -> String.join("\n", loaded).getBytes(StandardCharsets.UTF_8));
-    loaded.clear();
+    keep(LIST, loaded);
+    keep(APP_LIST, loadedOfApp);
+  }
+
+  private static void keep(String list, Queue<String> names) {
+    store.get(list, () -> String.join("\n", names).getBytes(StandardCharsets.UTF_8));
+    names.clear();
+  }
+
+  private static Queue<String> kept(String list) {
+    byte[] bytes = store.peek(list);
+    if (bytes == null) return new ArrayDeque<>();
+    return new ArrayDeque<>(List.of(new String(bytes, StandardCharsets.UTF_8).split("\n")));
   }
 
   private static void work() {
-    byte[] list = store.peek(LIST);
-    convertAhead();
-    if (list == null) return;
+    Queue<String> ofApp = kept(APP_LIST);
+    if (ofApp.isEmpty()) convertGuesses();
+    while (sandbox == null && !ofApp.isEmpty()) convert(ofApp.remove());
     while (sandbox == null) LockSupport.parkNanos(5_000_000);
-    for (String name : new String(list, StandardCharsets.UTF_8).split("\n")) {
+    loadFramework();
+    while (!started && !ofApp.isEmpty()) convert(ofApp.remove());
+  }
+
+  private static void loadFramework() {
+    for (String name : kept(LIST)) {
       // The loader has one lock, and the main thread goes first.
       while (main.getState() == Thread.State.BLOCKED && !started) Thread.yield();
       if (started) return;
@@ -64,7 +86,7 @@ public final class Preloader {
   }
 
   /** Until the framework can be loaded: the app's likely first classes, and what they name. */
-  private static void convertAhead() {
+  private static void convertGuesses() {
     String own = Options.PACKAGE.replace('.', '/') + "/";
     Queue<String> wanted = new ArrayDeque<>();
     for (String name : AppClasses.names()) {
@@ -72,13 +94,20 @@ public final class Preloader {
     }
     Set<String> seen = new HashSet<>(wanted);
     while (sandbox == null && !wanted.isEmpty()) {
-      try {
-        for (String name : namedIn(new ClassReader(AppClasses.classFile(wanted.remove())))) {
-          if (AppClasses.names().contains(name) && seen.add(name)) wanted.add(name);
-        }
-      } catch (RuntimeException unreadable) {
-        // As above.
+      byte[] bytes = convert(wanted.remove());
+      if (bytes == null) continue;
+      for (String name : namedIn(new ClassReader(bytes))) {
+        if (AppClasses.names().contains(name) && seen.add(name)) wanted.add(name);
       }
+    }
+  }
+
+  /** Null if this build lacks the class. The main thread meets any failure itself. */
+  private static byte[] convert(String name) {
+    try {
+      return AppClasses.names().contains(name) ? AppClasses.classFile(name) : null;
+    } catch (RuntimeException unreadable) {
+      return null;
     }
   }
 
