@@ -113,10 +113,16 @@ impl<'a> Player<'a> {
             Event::Expect(Check::Shown | Check::Absent, on) => on.find(self.screen()),
             Event::Gesture(gesture, None) => surface(self.screen(), *gesture),
             _ => match event.selector() {
-                Some(selector) => match self.reveal(selector, &mut scrolled)? {
-                    None => return Ok(None),
-                    found => found,
-                },
+                Some(selector) => {
+                    let found = self.reveal(selector, &mut scrolled)?;
+                    let (screen, is_read) = (self.screen(), matches!(event, Event::Expect(..)));
+                    // A text can be read where another view takes its touches.
+                    let serves = |it: &usize| {
+                        reachable(screen, *it) || is_read && screen.widgets[*it].shown_percent > 0
+                    };
+                    let Some(found) = found.filter(serves) else { return Ok(None) };
+                    Some(found)
+                }
                 None => None,
             },
         };
@@ -178,7 +184,7 @@ impl<'a> Player<'a> {
                 break;
             }
         }
-        Ok(selector.find(self.screen()).filter(|&found| reachable(self.screen(), found)))
+        Ok(selector.find(self.screen()))
     }
 }
 
@@ -231,4 +237,44 @@ fn way_to(screen: &Screen, widget: usize) -> Option<(usize, Side)> {
 fn way_to_row(screen: &Screen, list: usize, selector: &Selector) -> Option<Side> {
     let mut rows = screen.descendants(list).filter_map(|index| screen.widgets[index].row);
     Some(if selector.row? <= rows.next()? { Side::Up } else { Side::Down })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Trace;
+
+    struct CoveredLabel;
+
+    impl Device for CoveredLabel {
+        fn reset(&mut self) -> Result<Observation> {
+            let (id, text) = (Some("clock".into()), Some("5:00".into()));
+            let label = Widget { id, text, shown_percent: 100, ..Widget::default() };
+            Ok(Observation {
+                screen: Screen { widgets: vec![label], ..Screen::default() },
+                failure: None,
+            })
+        }
+
+        fn perform(&mut self, _: &Input) -> Result<Observation> {
+            self.reset()
+        }
+
+        fn screenshot(&mut self) -> Result<Option<Vec<u8>>> {
+            Ok(None)
+        }
+    }
+
+    #[test]
+    fn a_text_that_takes_no_touch_can_be_checked_but_not_tapped() {
+        let end = |line| {
+            Player::new(&mut CoveredLabel)
+                .replay(&Trace::parse(line).unwrap().events())
+                .unwrap()
+                .end
+        };
+        assert_eq!(end(r#"expect text "5:00" in id=clock"#), End::Completed);
+        assert_eq!(end(r#"expect text "9:00" in id=clock"#), End::Unmet);
+        assert_eq!(end("tap id=clock"), End::NoWidget);
+    }
 }

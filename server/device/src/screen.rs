@@ -75,6 +75,8 @@ pub struct Widget {
     pub icon: Option<String>,
     /// Its whole extent on the screen, including any part that is cut off.
     pub bounds: Bounds,
+    /// It is so rotated or mirrored that Espresso's `click` would miss it.
+    pub is_turned: bool,
     /// How much of it is inside its parents and the screen, from 0 (or hidden) to 100.
     pub shown_percent: u8,
     /// It or an ancestor is invisible or gone, so scrolling will not reveal it.

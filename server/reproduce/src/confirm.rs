@@ -52,7 +52,7 @@ pub(crate) fn check_test(
     let Some(test) = &mut result.test else { return Ok(None) };
     // On a phone the trace has shown the failure twice, whatever keeps a test from running there.
     let obstacle = match run_test(device, test) {
-        Ok(outcome) if is_expected(&outcome) => None,
+        Ok(outcome) if is_expected(&outcome) && !stops_before_a_check(test, &outcome) => None,
         Ok(outcome) if device.is_connected() => Some(format!("it {}", describe_outcome(&outcome))),
         Ok(outcome) => return Ok(Some(outcome)),
         Err(error) if device.is_connected() && error != Error::Cancelled => Some(error.to_string()),
@@ -66,6 +66,14 @@ pub(crate) fn check_test(
     }
     result.warnings.extend(check_in_project(device, test)?);
     Ok(None)
+}
+
+/// A step that finds no view throws what a check of a missing view does, so only the line tells.
+pub(crate) fn stops_before_a_check(test: &GeneratedFile, outcome: &TestOutcome) -> bool {
+    let TestOutcome::Failed { line: Some(line), .. } = outcome else { return false };
+    let rest = test.text.lines().skip(*line).take_while(|it| *it != "    }").map(str::trim_start);
+    let mut later = rest.skip_while(|it| it.starts_with('.')).filter(|it| !it.starts_with("//"));
+    later.any(|it| it.contains(".check(") || it.contains("assert"))
 }
 
 /// Warnings about what the app's project lacks for the test, and about its compiling there.
@@ -101,5 +109,24 @@ pub(crate) fn describe_outcome(outcome: &TestOutcome) -> String {
         TestOutcome::Failed { exception, message, .. } => {
             format!("fails with {exception}: {}", message.lines().next().unwrap_or_default())
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_failure_in_the_last_check_shows_the_bug() {
+        let text = "onView(a).perform(click());\nonView(b)\n  .check(matches(c));\n// assert\n    }\nassert";
+        let test = GeneratedFile { name: String::new(), text: text.into() };
+        let stops = |line| {
+            let (exception, message) = Default::default();
+            stops_before_a_check(
+                &test,
+                &TestOutcome::Failed { exception, message, line: Some(line) },
+            )
+        };
+        assert_eq!([1, 2, 3].map(stops), [true, false, false]);
     }
 }

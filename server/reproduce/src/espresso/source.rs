@@ -36,13 +36,14 @@ macro_rules! helpers {
 }
 
 /// Each file lists the classes and static methods that it uses, then a blank line, then its code.
-const HELPERS: [(&str, &str, &str); 11] = helpers![
+const HELPERS: [(&str, &str, &str); 12] = helpers![
     "node",
     "shown",
     "swipeUntilShown",
     "action",
     "bringIntoView",
     "evenIfPartlyShown",
+    "whereDrawn",
     "scrollUntilShown",
     "swipeFromTheEdge",
     "drag",

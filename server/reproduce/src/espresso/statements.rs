@@ -76,12 +76,16 @@ impl Source<'_> {
         match event {
             Event::Touch(_, on) if !in_app => self.touch_outside(on),
             Event::Touch(touch, _) => {
-                let method = match touch {
-                    Touch::Tap => "click",
-                    Touch::LongPress => "longClick",
-                    Touch::DoubleTap => "doubleClick",
+                let (method, tap) = match touch {
+                    Touch::Tap => ("click", "Tap.SINGLE"),
+                    Touch::LongPress => ("longClick", "Tap.LONG"),
+                    Touch::DoubleTap => ("doubleClick", "Tap.DOUBLE"),
                 };
-                let action = self.call(method, &[]);
+                let action =
+                    match played.widget.is_some_and(|it| played.screen.widgets[it].is_turned) {
+                        true => self.call("whereDrawn", &[tap]),
+                        false => self.call(method, &[]),
+                    };
                 self.perform(played, action)
             }
             Event::Type(text, _) => {

@@ -70,6 +70,8 @@ fn every_event_does_the_same_under_espresso_in_both_languages() {
     for widget in posing.screen.widgets.iter_mut().filter(|widget| widget.is_list()) {
         widget.container = Some(Container::RecyclerView);
     }
+    // Nor has it a view that is upside down.
+    replay.played[0].screen.widgets.iter_mut().for_each(|widget| widget.is_turned = true);
     for language in [Language::Java, Language::Kotlin] {
         let block = Block {
             comment: "*/ \\u000a oops".into(),
@@ -84,7 +86,7 @@ fn every_event_does_the_same_under_espresso_in_both_languages() {
         };
         let test = write(&plan, Some(language));
         assert!(
-            test.text.contains("scrollUntilShown(") && test.text.contains("onData("),
+            ["scrollUntilShown(", "onData(", "whereDrawn("].iter().all(|it| test.text.contains(it)),
             "{}",
             test.text
         );

@@ -17,7 +17,7 @@ use super::{
 use crate::{
     App, Options,
     atlas::Atlas,
-    confirm::{check_in_project, describe_outcome, run_test},
+    confirm::{check_in_project, describe_outcome, run_test, stops_before_a_check},
     oracle::{Agreement, agreement, describe_failure},
     running::Running,
     search::Evidence,
@@ -116,7 +116,9 @@ impl Session<'_> {
         let test = result.write_test(self.app, self.options, self.api, &played);
         match self.job.check().and_then(|()| run_test(&mut self.devices[0], &test)) {
             Ok(outcome) => {
-                let unlike = Some(outcome).filter(|it| !evidence.fails_test(it) && rate.is_none());
+                let is_alike =
+                    evidence.fails_test(&outcome) && !stops_before_a_check(&test, &outcome);
+                let unlike = Some(outcome).filter(|_| !is_alike && rate.is_none());
                 let mut warnings = check_in_project(&self.devices[0], &test).unwrap_or_default();
                 warnings.extend(unlike.map(|it| {
                     format!("unlike the trace, the written test {}", describe_outcome(&it))

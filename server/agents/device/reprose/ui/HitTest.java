@@ -2,6 +2,7 @@ package reprose.ui;
 
 import android.graphics.Point;
 import android.graphics.Rect;
+import android.graphics.RectF;
 import android.view.View;
 import android.view.ViewGroup;
 import android.widget.AbsListView;
@@ -35,6 +36,25 @@ public final class HitTest {
     Rect window = Windows.frame(view.getRootView());
     part.offset(window.left, window.top);
     return part.intersect(Windows.display()) ? part : new Rect();
+  }
+
+  /** Where the whole view is drawn on the screen, even if it is rotated, mirrored or scaled. */
+  static Rect extent(View view) {
+    RectF area = new RectF(0, 0, view.getWidth(), view.getHeight());
+    boolean isUpright = true;
+    for (View each = view; each.getParent() instanceof View parent; each = parent) {
+      if (!each.getMatrix().isIdentity()) {
+        isUpright = false;
+        each.getMatrix().mapRect(area);
+      }
+      area.offset(each.getLeft() - parent.getScrollX(), each.getTop() - parent.getScrollY());
+    }
+    if (isUpright) return Windows.frame(view);
+    Rect window = Windows.frame(view.getRootView());
+    area.offset(window.left, window.top);
+    Rect rounded = new Rect();
+    area.round(rounded);
+    return rounded;
   }
 
   static List<View> frontToBack(ViewGroup group) {

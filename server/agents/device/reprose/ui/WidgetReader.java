@@ -107,7 +107,10 @@ final class WidgetReader {
   }
 
   private void readPlace(boolean hidden, HitTest hitTest) {
-    Rect whole = Windows.frame(view);
+    Rect upright = Windows.frame(view);
+    Rect whole = HitTest.extent(view);
+    json.flag(
+        "is_turned", !whole.isEmpty() && !whole.contains(upright.centerX(), upright.centerY()));
     json.object.add("bounds", WidgetJson.bounds(whole));
     json.flag("hidden", hidden);
     if (hidden) return;

@@ -40,6 +40,18 @@ fn runs_espresso_tests() {
         }
     }
 
+    let button = |seen: Observation| {
+        seen.screen
+            .widgets
+            .into_iter()
+            .find(|it| it.text.as_deref() == Some("Get started"))
+            .unwrap()
+    };
+    let upright = button(device.reset().unwrap());
+    assert_eq!(run(device, "TurningTest.java")[0].outcome, TestOutcome::Passed);
+    let turned = button(device.perform(&Input::Wait { millis: 1 }).unwrap());
+    assert_eq!((upright.is_turned, turned.is_turned, turned.bounds), (false, true, upright.bounds));
+
     let kotlin = run(device, "KotlinTest.kt");
     let TestOutcome::AppFailed(failure) = &kotlin[0].outcome else { panic!("{kotlin:?}") };
     check_is_crash(failure, "IllegalStateException", "RenameDialog.onCreateDialog");
