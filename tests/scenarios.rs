@@ -86,13 +86,17 @@ fn a_step_list_gets_its_missing_precondition_and_keeps_its_failing_expectation()
     );
     assert_eq!(column(&run.json["steps"], "origin"), ["bridged", "reused", "reused", "reused"]);
 
-    let wrong = project.write("wrong.md", list.replace("thirty", "twelve"));
+    assert!(!run.stderr.contains("does not say"), "{}", run.stderr);
+
+    let wrong = project.write("wrong.md", list.replace("thirty", "1,200").replace("lorry", "yak"));
     let run = in_project(&project, &["scenario", &wrong, "--feature", FEATURE]);
     assert_eq!(
         (run.assert_status(1).text("status"), &run.json["failure"]["line"]),
         ("failed", &json!(3))
     );
     assert_eq!(column(&run.json["steps"], "origin"), ["reused"; 3]);
+    assert_eq!(column(&run.json["steps"], "text")[2], "the ferry has taken 1200 crowns");
+    assert!(run.stderr.contains("line 1 became `the "), "{}", run.stderr);
 }
 
 #[test]

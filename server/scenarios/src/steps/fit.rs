@@ -296,18 +296,20 @@ fn by_default(slot: &Slot, known: &[String], earlier: &[String]) -> Option<Fille
 
 /// With quotes where the slot takes them itself.
 fn written(slot: &Slot, value: &str) -> Option<String> {
+    let is_grouped = value.split(',').skip(1).all(|it| it.len() == 3 && it.parse::<u16>().is_ok());
     let forms = [
         value.to_owned(),
         format!("\"{}\"", value.replace('"', "\\\"")),
         value.replace(',', "."),
         value.to_lowercase(),
         value.to_uppercase(),
+        if is_grouped { value.replace(',', "") } else { value.to_owned() },
     ];
     forms.into_iter().find(|it| slot.accepts(it))
 }
 
 /// As whole words, in any case, with the quotes around them.
-fn find(text: &str, wanted: &str) -> Option<Range<usize>> {
+pub(super) fn find(text: &str, wanted: &str) -> Option<Range<usize>> {
     let (lower, wanted) = (text.to_ascii_lowercase(), wanted.to_ascii_lowercase());
     let is_edge =
         |it: Option<char>| it.is_none_or(|it| !it.is_alphanumeric() && it != '-' && it != '_');

@@ -1,6 +1,7 @@
 //! From a list of steps in prose to a scenario of the project's own steps, which has been run.
 
 mod android;
+mod borrowed;
 mod bridge;
 mod fit;
 mod gherkin;
@@ -137,6 +138,7 @@ pub fn scenario(suite: &Suite, list: &str, feature: Option<&Path>, job: &Job) ->
     let status = if snippets.is_empty() { Status::of(ran) } else { Status::Undefined };
     let (mut tried, mut warnings) =
         (Tried { snippets, glue: None, status, failure }, Vec::from_iter(warning));
+    warnings.extend(borrowed::warnings(suite, &sentences, steps));
     if is_android {
         let (tags, steps) = (
             &[&trying.tags[..], &variant.tags].concat(),

@@ -97,7 +97,7 @@ pub(super) fn values(text: &str) -> Vec<Value> {
             .collect::<Vec<_>>()
             .join("|");
         pattern(&format!(
-            r#""(?<quoted>[^"]*)"|\B'(?<single>[^']+)'\B|\b(?<code>\d+(?:[-/:]\d+)+|[\w.+-]+@[\w.-]*\w)\b|(?<digits>(?:\B-)?\b\d+(?:[.,]\d+)?)\b|(?i)\b(?<words>(?:minus )?(?:(?:hundred|thousand) and |(?:{words})[ -])*(?:{words})|a dozen|a single|a couple of|a pair of|twice)\b|(?-i)\b(?<name>\p{{Lu}}[\w@.-]*\w(?: \p{{Lu}}\w*)*)"#
+            r#""(?<quoted>[^"]*)"|\B'(?<single>[^']+)'\B|\b(?<code>\d+(?:[-/:]\d+)+|[\w.+-]+@[\w.-]*\w)\b|(?<digits>(?:\B-)?\b\d+(?:(?:,\d{{3}}){{2,}}|[.,]\d+)?)\b|(?i)\b(?<words>(?:minus )?(?:(?:hundred|thousand) and |(?:{words})[ -])*(?:{words})|a dozen|a single|a couple of|a pair of|twice)\b|(?-i)\b(?<name>\p{{Lu}}[\w@.-]*\w(?: \p{{Lu}}\w*)*)"#
         ))
     });
     let value = |found: regex::Captures| {
