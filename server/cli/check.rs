@@ -60,6 +60,9 @@ pub fn run(paths: &[PathBuf], format: Format, output: &Output) -> Result<Status>
     for (root, given) in projects {
         report.add(&*open(root, &given)?, &given);
     }
+    if report.features == 0 && report.definitions == 0 {
+        output.warning("no feature or step definition was found. Give the project's folder.");
+    }
     let count = |severity| report.diagnostics.iter().filter(|it| it.severity == severity).count();
     let (errors, warnings) = (count("error"), count("warning"));
     let lines = match format {

@@ -65,6 +65,7 @@ impl Project {
             debugger,
             ..RunOptions::default()
         };
+        crate::paths::warn_of_stray_settings(&self.project);
         Suite::open(&self.project, options)
     }
 }

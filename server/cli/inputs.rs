@@ -8,7 +8,7 @@ use std::{
 
 use reprose_report::LONGEST_REPORT;
 use reprose_support::{Error, IoContext, Result, decode_text, read_text};
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
 const REPORT_EXTENSIONS: [&str; 5] = ["md", "markdown", "txt", "html", "eml"];
 
@@ -24,7 +24,13 @@ pub struct Input {
 struct Issue {
     number: Option<u64>,
     title: Option<String>,
+    /// `None` only if the key is missing: GitHub gives null for an issue without a text.
+    #[serde(default, deserialize_with = "null_as_empty")]
     body: Option<String>,
+}
+
+fn null_as_empty<'de, D: Deserializer<'de>>(json: D) -> Result<Option<String>, D::Error> {
+    Ok(Some(Option::deserialize(json)?.unwrap_or_default()))
 }
 
 pub fn read(path: &Path) -> Result<String> {
@@ -68,12 +74,7 @@ pub fn gather(paths: &[PathBuf]) -> Result<(Vec<Input>, bool)> {
             continue;
         }
         let text = read(path);
-        let is_list = |text: &&String| {
-            text.trim_start()
-                .strip_prefix('[')
-                .is_some_and(|rest| rest.trim_start().starts_with(['{', ']']))
-        };
-        match text.as_ref().ok().filter(is_list) {
+        match text.as_ref().ok().filter(|it| is_list(it)) {
             Some(list) => {
                 is_batch = true;
                 inputs.extend(issues(path, list)?);
@@ -88,6 +89,27 @@ pub fn gather(paths: &[PathBuf]) -> Result<(Vec<Input>, bool)> {
         )));
     }
     Ok((inputs, is_batch))
+}
+
+/// The one report in a file, which may be a list of one issue.
+pub fn single(path: &Path) -> Result<String> {
+    let text = read(path)?;
+    if !is_list(&text) {
+        return Ok(text);
+    }
+    match <[Input; 1]>::try_from(issues(path, &text)?) {
+        Ok([only]) => only.text,
+        Err(all) => Err(Error::BadInput(format!(
+            "{} is a list of {} issues. Give one report, or a list of one.",
+            path.display(),
+            all.len()
+        ))),
+    }
+}
+
+fn is_list(text: &str) -> bool {
+    let rest = text.trim_start().strip_prefix('[');
+    rest.is_some_and(|it| it.trim_start().starts_with(['{', ']']))
 }
 
 fn input(path: &Path, text: Result<String>) -> Input {

@@ -29,6 +29,7 @@ impl Given {
             .map(given)
             .collect::<Result<Vec<_>>>()?;
         all.sort_by(|a, b| a.absolute.cmp(&b.absolute));
+        warn_of_stray_settings(&all[0].absolute);
         Ok(all)
     }
 
@@ -37,4 +38,9 @@ impl Given {
         let rest = path.strip_prefix(&self.absolute).ok()?;
         Some(self.written.iter().chain(rest).collect::<PathBuf>().display().to_string())
     }
+}
+
+/// The readers of `[cucumber]` and `[run]` pass over the keys outside their tables.
+pub fn warn_of_stray_settings(path: &Path) {
+    _ = std::path::absolute(path).map(|it| reprose_reproduce::Settings::discover(&it));
 }

@@ -14,7 +14,7 @@ use crate::{
 };
 
 pub fn run(file: &Path, app: AppChoice, output: &Output) -> Result<Status> {
-    let text = inputs::read(file)?;
+    let text = inputs::single(file)?;
     let sketch = Sketch::find(&app.settings()?, &here())?;
     let report = sketch.read(&text);
     let place = |step: &Step| sketch.position_of(step.target.as_deref()?);

@@ -83,6 +83,10 @@ pub fn links(project: &Path, pairs: bool, output: &Output) -> Result<Status> {
         output.warning(&format!("{} is left out: {cause}", path.display()));
     }
     let found = codebase.links();
+    if found.tests.iter().all(|it| it.links.is_empty()) {
+        output
+            .warning("no test calls code there. Give a --project that holds both tests and code.");
+    }
     if pairs {
         output.result(json!(null), &pair_lines(&found));
         return Ok(Status::Done);

@@ -56,6 +56,10 @@ impl Batch {
             runner.output.note(&format!("This share has {} of the {all} reports.", inputs.len()));
         }
         if let Some(file) = &self.junit {
+            if file.is_dir() {
+                let cause = format!("{} is a folder. Give --junit a file.", file.display());
+                return Err(Error::BadInput(cause));
+            }
             reprose_support::make_folder_for(file)?;
         }
         let journal = Journal::open(runner, &devices[0])?;

@@ -39,11 +39,26 @@ pub fn replay(app: &App, file: &Path, options: &Options, job: &Job) -> Result<Re
         device
     };
     if file.extension().is_some_and(|it| it == "java" || it == "kt") {
-        let recorded = recorded_api(&read_text(file)?);
-        return replay_test(&mut start(recorded)?, file);
+        let text = read_text(file)?;
+        check_package(app, file, &text)?;
+        return replay_test(&mut start(recorded_api(&text))?, file);
     }
     let trace = read_trace(file)?;
     replay_trace(&mut start(trace.api)?, &trace)
+}
+
+/// A test for another app would only fail with a `NullPointerException`.
+fn check_package(app: &App, file: &Path, test: &str) -> Result<()> {
+    let calls = test.split("getLaunchIntentForPackage(\"").skip(1);
+    let launched: Vec<&str> = calls.filter_map(|it| Some(it.split_once("\")")?.0)).collect();
+    let own = &app.apk.manifest.package;
+    match launched[..] {
+        [other] if other != own => Err(Error::BadInput(format!(
+            "{} starts {other}, but the app is {own}. Give the test's own APK as --app.",
+            file.display()
+        ))),
+        _ => Ok(()),
+    }
 }
 
 /// Runs a test that need not be on the disk, and gives the result of each method by its name.
