@@ -23,6 +23,10 @@ fn a_wrong_folder_and_a_misplaced_setting_get_a_warning() {
     folder.write("reprose.toml", "indent = 4\n[cucumbr]\nindent = 4");
     assert_warns(reprose(&["fmt", &folder.path("")]), "`indent` is no setting");
     assert_warns(reprose(&["check", &folder.path("")]), "`cucumbr` is no setting");
+
+    folder.write("reprose.toml", "clear-data = true");
+    let run = reprose(&["fmt", &folder.path("")]);
+    assert!(!run.assert_status(0).stderr.contains("clear-data"), "{}", run.stderr);
 }
 
 #[test]

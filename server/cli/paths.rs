@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use reprose_support::{Error, IoContext, Result};
+use reprose_reproduce::Settings;
+use reprose_support::{Error, IoContext, Result, read_settings};
 
 pub struct Given {
     written: PathBuf,
@@ -42,5 +43,5 @@ impl Given {
 
 /// The readers of `[cucumber]` and `[run]` pass over the keys outside their tables.
 pub fn warn_of_stray_settings(path: &Path) {
-    _ = std::path::absolute(path).map(|it| reprose_reproduce::Settings::discover(&it));
+    _ = std::path::absolute(path).map(|it| read_settings::<Settings>(&it, None));
 }
